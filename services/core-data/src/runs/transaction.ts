@@ -1,8 +1,8 @@
 import type { User } from '../access/caller.ts';
-import { abandon, type PostgresConnector } from '../connectors/postgres/connector.ts';
+import type { PostgresConnector } from '../connectors/postgres/connector.ts';
 import { explainFailure, isRefusal } from '../connectors/postgres/errors.ts';
 import type { Description, StatementResult } from '../connectors/postgres/exchange.ts';
-import type { Session } from '../connectors/postgres/sessions.ts';
+import { abandon, type Session } from '../connectors/postgres/sessions.ts';
 import type { Statement } from '../sql/parameters.ts';
 import { ToolError } from '../tools/tool-error.ts';
 

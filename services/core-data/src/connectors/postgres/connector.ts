@@ -3,14 +3,13 @@ import { type User, verifiedEmailOf } from '../../access/caller.ts';
 import type { TextRow } from '../../sql/json-rows.ts';
 import type { Statement } from '../../sql/parameters.ts';
 import { type Catalog, readCatalog } from './catalog.ts';
-import { explainFailure, isRefusal } from './errors.ts';
-import type { Session, Sessions } from './sessions.ts';
+import { explainFailure } from './errors.ts';
+import { abandon, type Session, type Sessions } from './sessions.ts';
+import { type Opening, shareRoundTrips } from './shared-trips.ts';
 import { readStructure, type Structure } from './structure.ts';
 
 /** How much longer than Postgres's own timeout we wait for it to report one. */
 const DEADLINE_GRACE_MS = 1000;
-
-const ROLLBACK: Statement = { text: 'rollback' };
 
 export interface PostgresOptions {
   readonly key: string;
@@ -24,22 +23,13 @@ export interface PostgresConnector extends PostgresOptions {
   readonly structure: Structure;
   /** Asks only a database that was called since it was last asked, so that an idle one can sleep. */
   wasMigrated(): Promise<boolean>;
-  /** Runs a statement that gives one row, as the user, in a transaction that cannot write. One round trip. */
+  /** Runs a statement that gives one row, as the user, in a transaction of its own that cannot write. */
   readRow(user: User, statement: Statement): Promise<TextRow>;
   /** The statements that open a transaction. With no user, it is one of Toolgate's own look-ups. */
-  opening(access: 'read only' | 'read write', user?: User): Statement[];
+  opening(access: 'read only' | 'read write', user?: User): Opening;
   take(): Promise<Session>;
   /** Lends a connection for Toolgate's own look-ups, in a transaction that cannot write. Errors are pg's own. */
   inspect<Result>(work: (session: Session) => Promise<Result>): Promise<Result>;
-}
-
-/** Leaves no transaction open for the connection's next user. */
-export async function abandon(session: Session, error?: unknown): Promise<void> {
-  if (error !== undefined && !isRefusal(error)) return session.discard();
-  await session.run([ROLLBACK]).then(
-    () => session.release(),
-    () => session.discard(),
-  );
 }
 
 /** Everything is set for one transaction, never for the session, which another caller or client may get next. */
@@ -80,19 +70,10 @@ export async function connectPostgres(sessions: Sessions, options: PostgresOptio
     }
   }
 
-  async function readRow(user: User, statement: Statement): Promise<TextRow> {
-    let session: Session | undefined;
-    try {
-      session = await take();
-      // Rolled back, not committed, which also undoes any setting that the statement changed.
-      const results = await session.run([...opening('read only', user), statement, ROLLBACK]);
-      session.release();
-      return results.at(-2)?.rows[0] ?? [];
-    } catch (error) {
-      if (session) await abandon(session, error);
-      throw explainFailure(error, { connector: key, limits, statement });
-    }
-  }
+  const send = shareRoundTrips(take, (error, statement) =>
+    explainFailure(error, { connector: key, limits, statement }),
+  );
+  const readRow: PostgresConnector['readRow'] = (user, statement) => send(opening('read only', user), statement);
 
   async function wasMigrated(): Promise<boolean> {
     if (!wasCalled) return false;

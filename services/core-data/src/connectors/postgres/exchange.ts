@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { digest } from '@toolgate/runtime';
 import type pg from 'pg';
 import { serialize } from 'pg-protocol';
 import type { TextRow } from '../../sql/json-rows.ts';
@@ -15,11 +15,21 @@ export interface Description {
   readonly fields: readonly pg.FieldDef[];
 }
 
-export interface NamedStatement extends Statement {
-  /** `''` is Postgres's unnamed statement. */
-  readonly name: string;
-  readonly isParsed: boolean;
+export interface Step extends Statement {
+  /** Has Postgres send the results so far, which it would otherwise hold until the last statement. */
+  readonly flushes?: boolean;
 }
+
+export type OnResult = (result: StatementResult, index: number) => void;
+
+interface Named {
+  readonly name: string;
+  /** Most of a read's statements take no values, and so are bound by the same bytes each time. */
+  bareBind?: Buffer;
+}
+
+/** What a connection has parsed, by text. */
+export type Prepared = Map<string, Named>;
 
 interface Handlers {
   handleDataRow?(this: void, message: { fields: TextRow }): void;
@@ -27,11 +37,10 @@ interface Handlers {
   handleRowDescription?(this: void, message: { fields: pg.FieldDef[] }): void;
 }
 
-/** Three of a read's four statements take no values, and so are bound by the same bytes each time. */
-const bareBinds = new LRUCache<string, Buffer>({ max: 100, memoMethod: (statement) => serialize.bind({ statement }) });
-
-function bind(statement: string, values: Statement['values']): Buffer {
-  return values ? serialize.bind({ statement, values: values as (string | null)[] }) : bareBinds.memo(statement);
+function bind(named: Named, values: Statement['values']): Buffer {
+  const statement = named.name;
+  if (values) return serialize.bind({ statement, values: values as (string | null)[] });
+  return (named.bareBind ??= serialize.bind({ statement }));
 }
 
 /** One round trip in the extended protocol, where a statement's text cannot hold a second command. */
@@ -48,28 +57,48 @@ function roundTrip(client: pg.Client, messages: Buffer[], handlers: Handlers): P
   });
 }
 
-/** Runs statements in order, stopping at the first error. pg alone would spend a round trip on each. */
-export async function exchange(client: pg.Client, statements: readonly NamedStatement[]): Promise<StatementResult[]> {
-  const results: StatementResult[] = [];
-  let rows: TextRow[] = [];
-
+/**
+ * Runs statements in order, stopping at the first error. pg alone would spend a round trip on each. With no `prepared`,
+ * each is parsed anew, as Postgres's unnamed statement.
+ */
+export async function exchange(
+  client: pg.Client,
+  steps: readonly Step[],
+  prepared?: Prepared,
+  onResult?: OnResult,
+): Promise<StatementResult[]> {
   const messages: Buffer[] = [];
-  for (const { name, isParsed, text, values } of statements) {
-    if (!isParsed) {
+  const parsedNow: Prepared = new Map();
+
+  function parse(text: string): Named {
+    const named = { name: prepared ? digest(text) : '' };
+    if (prepared) {
       // An exchange that failed half-way may have left it parsed.
-      if (name) messages.push(serialize.close({ type: 'S', name }));
-      messages.push(serialize.parse({ name, text }));
+      messages.push(serialize.close({ type: 'S', name: named.name }));
+      parsedNow.set(text, named);
     }
-    messages.push(bind(name, values), serialize.execute());
+    messages.push(serialize.parse({ name: named.name, text }));
+    return named;
   }
 
+  for (const { text, values, flushes } of steps) {
+    const named = prepared?.get(text) ?? parsedNow.get(text) ?? parse(text);
+    messages.push(bind(named, values), serialize.execute());
+    if (flushes) messages.push(serialize.flush());
+  }
+
+  const results: StatementResult[] = [];
+  let rows: TextRow[] = [];
   await roundTrip(client, messages, {
     handleDataRow: ({ fields }) => rows.push(fields),
     handleCommandComplete({ text }) {
-      results.push({ rows, count: Number(text.slice(text.lastIndexOf(' '))) || 0 });
+      const result = { rows, count: Number(text.slice(text.lastIndexOf(' '))) || 0 };
+      onResult?.(result, results.length);
+      results.push(result);
       rows = [];
     },
   });
+  for (const [text, named] of parsedNow) prepared?.set(text, named);
   return results;
 }
 

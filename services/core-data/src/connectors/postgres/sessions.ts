@@ -1,9 +1,16 @@
-import { digest } from '@toolgate/runtime';
 import pg from 'pg';
 import { createLine } from '../../rate-limits/line.ts';
-import type { Statement } from '../../sql/parameters.ts';
 import { ConnectorBusyError } from '../../tools/tool-error.ts';
-import { type Description, describe, exchange, type NamedStatement, type StatementResult } from './exchange.ts';
+import { isRefusal } from './errors.ts';
+import {
+  type Description,
+  describe,
+  exchange,
+  type OnResult,
+  type Prepared,
+  type StatementResult,
+  type Step,
+} from './exchange.ts';
 
 const CONNECT_DEADLINE_MS = 5000;
 /** Bounds what a connection holds in Postgres's memory. */
@@ -11,7 +18,7 @@ const MAX_PREPARED = 2000;
 
 /** A connection, held by one call. Each method gives up after the deadline that it was taken with. */
 export interface Session {
-  run(statements: readonly Statement[]): Promise<StatementResult[]>;
+  run(steps: readonly Step[], onResult?: OnResult): Promise<StatementResult[]>;
   describe(text: string): Promise<Description>;
   /** Hands the connection back, which must be outside any transaction. */
   release(): void;
@@ -29,23 +36,21 @@ export interface Sessions {
   close(): Promise<void>;
 }
 
-/** Statement names by text; undefined where the session is shared, and nothing prepared can be counted on. */
-type Prepared = Map<string, string> | undefined;
+export const ROLLBACK: Step = { text: 'rollback' };
+
+/** Leaves no transaction open for the connection's next user. */
+export async function abandon(session: Session, error?: unknown): Promise<void> {
+  if (error !== undefined && !isRefusal(error)) return session.discard();
+  await session.run([ROLLBACK]).then(
+    () => session.release(),
+    () => session.discard(),
+  );
+}
 
 /** A pooler or PGlite announces a process id of its own, not that of the backend that answers. */
 async function hasOwnBackend(client: pg.PoolClient): Promise<boolean> {
-  const [result] = await exchange(client, [{ name: '', isParsed: false, text: 'select pg_backend_pid()' }]);
+  const [result] = await exchange(client, [{ text: 'select pg_backend_pid()' }]);
   return 'processID' in client && client.processID === Number(result?.rows[0]?.[0]);
-}
-
-async function runPrepared(client: pg.Client, prepared: Prepared, statements: readonly Statement[]) {
-  const named = statements.map(({ text, values }): NamedStatement => {
-    const name = prepared?.get(text);
-    return { text, values, name: name ?? (prepared ? digest(text) : ''), isParsed: name !== undefined };
-  });
-  const results = await exchange(client, named);
-  for (const { text, name, isParsed } of named) if (!isParsed) prepared?.set(text, name);
-  return results;
 }
 
 export function openSessions(
@@ -63,7 +68,8 @@ export function openSessions(
   // A lost connection also fails the statement that needs it. Unheard, these events would end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
-  let preparedOn = new WeakMap<pg.PoolClient, Prepared>();
+  // Undefined where the session is shared, and nothing prepared can be counted on.
+  let preparedOn = new WeakMap<pg.PoolClient, Prepared | undefined>();
   const line = createLine();
 
   async function connect(deadlineMs: number, onRelease?: () => void): Promise<Session> {
@@ -99,7 +105,7 @@ export function openSessions(
       preparedOn.set(client, canPrepare ? new Map() : undefined);
     }
     return {
-      run: (statements) => timed(() => runPrepared(client, preparedOn.get(client), statements)),
+      run: (steps, onResult) => timed(() => exchange(client, steps, preparedOn.get(client), onResult)),
       describe: (text) => timed(() => describe(client, text)),
       release: () => release(false),
       discard: () => release(true),
