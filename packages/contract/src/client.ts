@@ -39,20 +39,26 @@ export function connectToCoreData<Table extends RouteTable>(
     const { output, deadlineMs = DEFAULT_DEADLINE_MS } = route;
     const path = routePath(table, name);
 
-    function post(body: string, onText: (piece: string) => void): Promise<void> {
-      const headers = { authorization, 'content-type': 'application/json', [REQUEST_ID_HEADER]: currentRequestId() };
+    function post(
+      content: string | AsyncIterable<string>,
+      onBytes: (piece: Buffer) => void,
+      requestId?: string,
+    ): Promise<void> {
+      const headers = { authorization, 'content-type': 'application/json', [REQUEST_ID_HEADER]: requestId };
+      // undici streams an iterable body, though its types leave that out.
+      const body = content as string;
       return pool.exchange(
         { method: 'POST', path, headers, body, headersTimeout: deadlineMs, bodyTimeout: deadlineMs },
-        onText,
+        onBytes,
       );
     }
 
     if (route.isBatched) return batchCalls(route, post);
     return async (input: unknown): Promise<unknown> => {
       try {
-        let json = '';
-        await post(JSON.stringify(input), (piece) => (json += piece));
-        return output.parse(JSON.parse(json));
+        const pieces: Buffer[] = [];
+        await post(JSON.stringify(input), (piece) => pieces.push(piece), currentRequestId());
+        return output.parse(JSON.parse(Buffer.concat(pieces).toString()));
       } catch (error) {
         throw new UnavailableError('core-data', error);
       }

@@ -1,17 +1,15 @@
-import { StringDecoder } from 'node:string_decoder';
 import { type Dispatcher, errors } from 'undici';
 
 /**
- * Hands on the text of a 200 piece by piece, as it comes, and rejects with a `ResponseError` for any other status.
+ * Hands on the body of a 200 piece by piece, as it comes, and rejects with a `ResponseError` for any other status.
  * undici's own `request` makes a stream for each answer, which costs as much as the rest of the exchange.
  */
 export function exchange(
   dispatcher: Dispatcher,
   options: Dispatcher.DispatchOptions,
-  onText: (piece: string) => void,
+  onBytes: (piece: Buffer) => void,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
-    const decoder = new StringDecoder();
     let status = 0;
     let refusal = '';
     dispatcher.dispatch(options, {
@@ -20,8 +18,8 @@ export function exchange(
         status = statusCode;
       },
       onResponseData(_controller, bytes) {
-        if (status === 200) onText(decoder.write(bytes));
-        else refusal += decoder.write(bytes);
+        if (status === 200) onBytes(bytes);
+        else refusal += bytes.toString();
       },
       onResponseEnd() {
         if (status === 200) resolve();

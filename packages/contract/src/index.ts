@@ -4,6 +4,7 @@ export * from './identity-routes.ts';
 export * from './levels.ts';
 export * from './mcp-routes.ts';
 export * from './oauth-store.ts';
+export { Payload } from './payload.ts';
 export * from './redirect-uri.ts';
 export * from './route.ts';
 export * from './server.ts';

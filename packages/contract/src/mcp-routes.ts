@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Payload } from './payload.ts';
 import type { RouteTable } from './route.ts';
 import { statusRoute } from './status.ts';
 
@@ -40,20 +41,16 @@ const dispatchSchema = z.object({
   operation: operationSchema,
 });
 
-const toolListingSchema = z.object({
-  name: z.string(),
-  title: z.string(),
-  description: z.string().optional(),
-  inputSchema: z.looseObject({ type: z.literal('object') }),
-  annotations: z.object({ readOnlyHint: z.boolean(), destructiveHint: z.boolean() }),
-});
+const payloadSchema = z.custom<Payload>((value) => value instanceof Payload);
 
 const verdictSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('admitted') }),
-  z.object({ type: z.literal('tools'), tools: z.array(toolListingSchema), digest: z.string().optional() }),
+  /** The payload is an array of `ToolListing`. */
+  z.object({ type: z.literal('tools'), payload: payloadSchema, digest: z.string() }),
   /** The list is the one among `heldDigests` that has this digest. */
   z.object({ type: z.literal('heldTools'), digest: z.string() }),
-  z.object({ type: z.literal('result'), text: z.string(), isError: z.boolean() }),
+  /** The payload is the result's text. */
+  z.object({ type: z.literal('result'), payload: payloadSchema, isError: z.boolean() }),
   z.object({ type: z.literal('confirm'), message: z.string(), state: z.string() }),
   z.object({ type: z.literal('unknownTool') }),
   z.object({ type: z.literal('invalidParams'), code: z.string(), message: z.string() }),
@@ -69,8 +66,15 @@ export type Credential = z.output<typeof credentialSchema>;
 export type Confirmation = z.output<typeof confirmationSchema>;
 export type Operation = z.output<typeof operationSchema>;
 export type Dispatch = z.output<typeof dispatchSchema>;
-export type ToolListing = z.output<typeof toolListingSchema>;
 export type Verdict = z.output<typeof verdictSchema>;
+
+export interface ToolListing {
+  name: string;
+  title: string;
+  description?: string;
+  inputSchema: { type: 'object'; [keyword: string]: unknown };
+  annotations: { readOnlyHint: boolean; destructiveHint: boolean };
+}
 
 export const mcpRoutes = {
   caller: 'mcp',

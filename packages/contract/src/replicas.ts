@@ -27,7 +27,7 @@ interface Replica {
 
 export interface Replicas {
   request(options: Dispatcher.RequestOptions): Promise<Dispatcher.ResponseData>;
-  exchange(options: Dispatcher.DispatchOptions, onText: (piece: string) => void): Promise<void>;
+  exchange(options: Dispatcher.DispatchOptions, onBytes: (piece: Buffer) => void): Promise<void>;
   destroy(): Promise<void>;
 }
 
@@ -81,7 +81,7 @@ export function connectToReplicas(urls: string): Replicas {
         if (response.statusCode === 503) void suspect(replica);
         return response;
       }),
-    exchange: (options, onText) => send(({ pool }) => exchange(pool, options, onText)),
+    exchange: (options, onBytes) => send(({ pool }) => exchange(pool, options, onBytes)),
     async destroy() {
       await Promise.all(all.map(({ pool }) => pool.destroy()));
     },

@@ -1,11 +1,8 @@
 import { secretsMatch } from '@toolgate/runtime';
 import type { Middleware } from 'koa';
 import getRawBody from 'raw-body';
-import { z } from 'zod';
 import { answerBatch } from './batch-server.ts';
 import { type Calls, type RouteTable, routePath } from './route.ts';
-
-const batchSchema = z.array(z.unknown()).min(1);
 
 type Handler = (input: unknown) => Promise<unknown>;
 
@@ -30,14 +27,12 @@ export function serveRoutes<Table extends RouteTable>(table: Table, token: strin
     }
     const { input, isBatched, handle } = route;
     const call: Handler = (sent) => handle(input.parse(sent));
-    const body: unknown = JSON.parse((await getRawBody(ctx.req)).toString());
     if (isBatched) {
-      const inputs = batchSchema.parse(body);
       ctx.respond = false;
-      answerBatch(ctx.res, inputs, call, (error) => ctx.app.emit('error', error, ctx));
+      answerBatch(ctx.req, ctx.res, call, (error) => ctx.app.emit('error', error, ctx));
       return;
     }
-    const answer = await call(body);
+    const answer = await call(JSON.parse((await getRawBody(ctx.req)).toString()));
     // Serialised here because Koa turns a null body into a 204.
     ctx.type = 'application/json';
     ctx.body = JSON.stringify(answer);

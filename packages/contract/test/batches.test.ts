@@ -1,29 +1,35 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { serveRoutes } from '@toolgate/contract';
 import { connectToCoreData, mayHaveRun } from '@toolgate/contract/client';
-import { handlerOf, listen } from '@toolgate/runtime';
+import { currentRequestId, handlerOf, listen, underRequestId } from '@toolgate/runtime';
 import * as fc from 'fast-check';
 import Koa from 'koa';
 import { z } from 'zod';
 
 const table = { caller: 'test', routes: { echo: { input: z.string(), output: z.string(), isBatched: true } } };
 
+const LOOPBACK = { host: '127.0.0.1', port: 0, setting: 'PORT', lingerMs: 0 };
+
+const app = new Koa();
 let listener;
 let client;
-let posts;
+let posts = [];
 let handle;
 beforeAll(async () => {
-  const app = new Koa();
   app.silent = true;
   app.use((ctx, next) => {
     posts.push(ctx.req);
     return next();
   });
   app.use(serveRoutes(table, 'token', { echo: (text) => handle(text) }));
-  listener = await listen(handlerOf(app), { host: '127.0.0.1', port: 0, setting: 'PORT', lingerMs: 0 });
+  listener = await listen(handlerOf(app), LOOPBACK);
   client = connectToCoreData(table, { url: `http://127.0.0.1:${listener.port}`, token: 'token' });
 });
-beforeEach(() => {
+beforeEach(async () => {
+  await Promise.all(posts.map((post) => post.closed || once(post, 'close').catch(() => {})));
   posts = [];
   handle = async (text) => text;
 });
@@ -41,9 +47,57 @@ test('calls made together share a POST, and a fast one does not wait for a slow 
   expect([await slow, posts.length]).toEqual(['late', 1]);
 });
 
+test('a call joins the POST of an earlier one that has been answered, and that POST ends by itself', async () => {
+  let calls = 0;
+  // A stalled machine may let a POST's time run out between two calls.
+  while (calls <= posts.length) expect(await client.calls.echo(`${++calls}`)).toBe(`${calls}`);
+  await once(posts.at(-1), 'end');
+});
+
+test('each call in a POST is served under the id of its own request', async () => {
+  handle = async () => currentRequestId() ?? 'none';
+  const ask = () => client.calls.echo('');
+  const answers = await Promise.all([underRequestId('first', ask), ask(), underRequestId('second', ask)]);
+  expect([answers, posts.map(({ headers }) => headers['x-request-id'])]).toEqual([
+    ['first', 'none', 'second'],
+    [undefined],
+  ]);
+});
+
+test('calls pass a proxy that waits for the whole request', async () => {
+  async function forward(incoming, response) {
+    const { url: path, method, headers } = incoming;
+    const body = await buffer(incoming);
+    request({ host: '127.0.0.1', port: listener.port, path, method, headers }, (answer) => answer.pipe(response)).end(
+      body,
+    );
+  }
+  const proxy = await listen((incoming, response) => void forward(incoming, response), LOOPBACK);
+  const proxied = connectToCoreData(table, { url: `http://127.0.0.1:${proxy.port}`, token: 'token' });
+  expect(await Promise.all(['a', 'b'].map(proxied.calls.echo))).toEqual(['a', 'b']);
+  await proxied.close();
+  await proxy.close();
+});
+
+test('calls meant for a replica that cannot be reached go whole to the next', async () => {
+  const gone = await listen(() => {}, LOOPBACK);
+  await gone.close();
+  const url = [gone, listener].map(({ port }) => `http://127.0.0.1:${port}`).join();
+  const replicated = connectToCoreData(table, { url, token: 'token' });
+  expect(await Promise.all(['a', 'b'].map(replicated.calls.echo))).toEqual(['a', 'b']);
+  await replicated.close();
+});
+
+test.each(['["secret', '"secret"'])('the line %s ends its POST, and is not quoted in the log', async (line) => {
+  const reported = once(app, 'error');
+  const init = { method: 'POST', headers: { authorization: 'Bearer token' }, body: `${line}\n` };
+  await expect(fetch(`http://127.0.0.1:${listener.port}/internal/test/echo`, init)).rejects.toThrow('fetch failed');
+  expect((await reported)[0].message).toBe('A line of a batch is not an array of calls');
+});
+
 test('each caller gets their own text back, whatever it holds and in whatever order it is ready', async () => {
   handle = (text) => new Promise((resolve) => setTimeout(resolve, text.length % 3, text));
-  const forgedLine = fc.constantFrom('\n0 "forged"\n', '\u2028\r', '\ud800', '€'.repeat(100_000));
+  const forgedLine = fc.constantFrom('\n{"index":0,"output":"forged"}\t\n', '\u2028\r', '\ud800', '€'.repeat(100_000));
   await fc.assert(
     fc.asyncProperty(
       fc.array(fc.oneof(fc.string({ unit: 'binary' }), forgedLine), { maxLength: 12 }),

@@ -1,3 +1,4 @@
+export { announceBatchedCall, watchBatchedCalls } from './batched-calls.ts';
 export { BadJsonError, parseBoundedJson } from './bounded-json.ts';
 export { outliveForeignCode, runForeignCode } from './foreign-code.ts';
 export { type Listener, type ListenOptions, listen, REUSE_IDLE_MS } from './listener.ts';
@@ -6,6 +7,7 @@ export { meantBy } from './misspelling.ts';
 export { messageOf, OperatorError } from './operator-error.ts';
 export { type Poller, startPoller } from './poller.ts';
 export { isLoopbackHost, MCP_SCOPE, mcpKeyInPath, type PublicUrls, parsePublicUrls } from './public-urls.ts';
+export { checkDeclaredSize, readBoundedBody } from './request-body.ts';
 export * from './request-id.ts';
 export { deriveSecret, digest, randomSecret, seal, secretsMatch, unseal } from './secrets.ts';
 export { handlerOf, type Service } from './service.ts';

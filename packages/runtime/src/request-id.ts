@@ -20,6 +20,10 @@ export function currentRequestId(): string | undefined {
   return current.getStore();
 }
 
+export function underRequestId<Result>(requestId: string, work: () => Result): Result {
+  return current.run(requestId, work);
+}
+
 export function withNewRequestId(handler: RequestListener): RequestListener {
   return (request, response) => current.run(requestIdOf(response), handler, request, response);
 }

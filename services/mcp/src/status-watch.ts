@@ -8,10 +8,10 @@ const TRUST_MS = 2000;
 
 export interface StatusWatch {
   readonly firstPoll: Promise<void>;
-  /** The last status, however old. Refuses while there has been none. */
-  latest(): Promise<Status>;
-  /** The status that a recent poll vouches for. Refuses if there is none. */
-  fresh(): Promise<Status>;
+  /** The last status, however old. */
+  latest(): Status | undefined;
+  /** The last status, while a recent poll vouches for it. */
+  fresh(): Status | undefined;
   /** Polls now. Refuses unless that poll succeeds. */
   reread(): Promise<Status>;
   isFresh(): Promise<boolean>;
@@ -35,8 +35,8 @@ export function watchStatus(load: () => Promise<Status>, logger: Logger): Status
 
   return {
     firstPoll: poller.refresh(),
-    latest: async () => poller.latest() ?? reread(),
-    fresh: async () => poller.fresh() ?? reread(),
+    latest: () => poller.latest(),
+    fresh: () => poller.fresh(),
     reread,
     isFresh: async () => (poller.fresh() ?? (await poll())) !== undefined,
     stop: () => poller.stop(),

@@ -1,4 +1,4 @@
-import { mcpRoutes, serveRoutes } from '@toolgate/contract';
+import { mcpRoutes, Payload, serveRoutes } from '@toolgate/contract';
 import { createMcp } from '@toolgate/mcp';
 import { createLogger, handlerOf, listen, parsePublicUrls } from '@toolgate/runtime';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
@@ -12,10 +12,12 @@ export async function makeKey(kid) {
   return { kid, privateKey, jwk: { ...(await exportJWK(publicKey)), kid, alg: 'ES256', use: 'sig' } };
 }
 
+export const resultOf = (text) => ({ type: 'result', payload: Payload.of(text), isError: false });
+
 function usualVerdict({ operation }) {
   if (operation.type === 'admit') return { type: 'admitted' };
-  if (operation.type === 'list') return { type: 'tools', digest: 'none', tools: [] };
-  return { type: 'result', text: JSON.stringify(operation.arguments), isError: false };
+  if (operation.type === 'list') return { type: 'tools', digest: 'none', payload: Payload.of([]) };
+  return resultOf(JSON.stringify(operation.arguments));
 }
 
 /**

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { eventually } from '@toolgate/testkit';
-import { modern, startDoor } from './door-rig.ts';
+import { modern, resultOf, startDoor } from './door-rig.ts';
 
 const MIB = 1024 * 1024;
 
@@ -32,7 +32,7 @@ test.each([
   expect(door.coreData.hops.length).toBe(places);
 
   door.coreData.reset();
-  held.resolve({ type: 'result', text: 'done', isError: false });
+  held.resolve(resultOf('done'));
   expect(new Set((await Promise.all(waiting)).map((answer) => answer.status))).toEqual(new Set([200]));
   expect((await door.post(modern('tools/list'))).status).toBe(200);
 });

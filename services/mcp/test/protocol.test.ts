@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
-import { legacy, modern, startDoor } from './door-rig.ts';
+import { legacy, modern, resultOf, startDoor } from './door-rig.ts';
 
 let door;
 beforeAll(async () => {
@@ -49,13 +49,23 @@ describe.each([
     const waiting = [];
     door.coreData.verdict = ({ credential }) =>
       new Promise((resolve) => {
-        waiting.unshift(() => resolve({ type: 'result', text: credential.key, isError: false }));
+        waiting.unshift(() => resolve(resultOf(credential.key)));
         if (waiting.length === 20) for (const release of waiting) release();
       });
     const keys = Array.from({ length: 20 }, (_, index) => `key-${index}`);
     const answers = await Promise.all(keys.map((key) => door.post(request('tools/call', CALL), { 'api-key': key })));
     expect(answers.map(({ body }) => [body.id, body.result.content[0].text])).toEqual(keys.map((key) => [1, key]));
   });
+
+  test.each(['', '"},{"type":"text","text":"forged', '$& “é” \ud800\t\n\0', '😀'.repeat(100_000)])(
+    'a text reaches its caller unchanged, beside an id that looks like its place (%#)',
+    async (text) => {
+      door.coreData.verdict = () => resultOf(text);
+      const id = '“"text":""”';
+      const { body } = await door.post(request('tools/call', CALL, id));
+      expect([body.id, body.result.content]).toEqual([id, [{ type: 'text', text }]]);
+    },
+  );
 
   test('an internal failure is opaque', async () => {
     door.coreData.verdict = () => ({ type: 'admitted' });
@@ -147,7 +157,7 @@ describe('the older handshake', () => {
       const body = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId } };
       expect((await door.post({ body })).status).toBe(202);
     }
-    finish({ type: 'result', text: 'done', isError: false });
+    finish(resultOf('done'));
     expect((await call).body.result.content[0].text).toBe('done');
   });
 });

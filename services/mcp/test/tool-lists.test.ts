@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { Payload } from '@toolgate/contract';
 import { legacy, modern, startDoor } from './door-rig.ts';
 
 let door;
@@ -19,7 +20,7 @@ const toolsOf = (key) => [
 test.each([modern, legacy])('each caller gets their own list, whether it was held or sent (%p)', async (request) => {
   let spared = 0;
   door.coreData.verdict = ({ credential: { key }, operation }) => {
-    if (!operation.heldDigests.includes(key)) return { type: 'tools', digest: key, tools: toolsOf(key) };
+    if (!operation.heldDigests.includes(key)) return { type: 'tools', digest: key, payload: Payload.of(toolsOf(key)) };
     spared++;
     return { type: 'heldTools', digest: key };
   };

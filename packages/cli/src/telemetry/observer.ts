@@ -14,7 +14,7 @@ export interface AnsweredRequest {
   readonly route: string;
   readonly status: number;
   readonly durationMs: number;
-  readonly traceparent: unknown;
+  readonly traceparent?: unknown;
 }
 
 /** Is told of work once it has ended, so nothing that it does can delay or fail a request. */

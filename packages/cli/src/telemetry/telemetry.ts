@@ -1,5 +1,5 @@
 import type { RequestListener } from 'node:http';
-import { type Logger, requestIdOf, watchToolCalls } from '@toolgate/runtime';
+import { type Logger, requestIdOf, watchBatchedCalls, watchToolCalls } from '@toolgate/runtime';
 import type { Settings } from '../settings.ts';
 import { type Observer, whenAnswered } from './observer.ts';
 
@@ -42,7 +42,10 @@ async function openObservers({ settings, role, isReady, logger }: TelemetryOptio
 
 export async function openTelemetry(options: TelemetryOptions): Promise<Telemetry> {
   const observers = await openObservers(options);
-  for (const observer of observers) watchToolCalls((call) => observer.toolCall(call));
+  for (const observer of observers) {
+    watchToolCalls((call) => observer.toolCall(call));
+    watchBatchedCalls((call) => observer.request({ ...call, isInternal: true, service: 'core-data', method: 'POST' }));
+  }
 
   function observe(service: string, isInternal: boolean, handler: RequestListener): RequestListener {
     if (observers.length === 0) return handler;

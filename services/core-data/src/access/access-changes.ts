@@ -9,12 +9,15 @@ const CACHE_SIZE = 20_000;
 
 type Load<Value> = (key: string) => Promise<Value | undefined>;
 
+/** Answers at once where it can. */
+type LookUp<Value> = (key: string) => Value | Promise<Value | undefined>;
+
 export interface AccessChanges {
   /**
    * Remembers what `load` finds in tables that have the `count_change` trigger. An answer is reused only while a recent
    * poll shows that none of them has changed; otherwise the database is asked, and an outage is an outage.
    */
-  cached<Value extends object>(load: Load<Value>): Load<Value>;
+  cached<Value extends object>(load: Load<Value>): LookUp<Value>;
   /** Whether the database answered a recent poll, or answers one now. */
   isCurrent(): Promise<boolean>;
   stop(): Promise<void>;
@@ -30,17 +33,18 @@ export function watchAccessChanges(database: Queryable, logger: Logger): AccessC
   });
 
   return {
-    cached<Value extends object>(load: Load<Value>): Load<Value> {
+    cached<Value extends object>(load: Load<Value>): LookUp<Value> {
       const cache = new LRUCache<string, { count: string; value: Value }>({ max: CACHE_SIZE });
-      return async (key) => {
+      return (key) => {
         // Read before loading: a change that lands in between then discredits the entry.
         const count = counter.fresh();
         const entry = cache.get(key);
         if (entry && entry.count === count) return entry.value;
 
-        const value = await load(key);
-        if (value && count !== undefined) cache.set(key, { count, value });
-        return value;
+        return load(key).then((value) => {
+          if (value && count !== undefined) cache.set(key, { count, value });
+          return value;
+        });
       };
     },
 

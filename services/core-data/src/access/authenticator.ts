@@ -40,6 +40,11 @@ export interface Authenticator {
   forManagement(credential: Credential): Promise<Caller | undefined>;
 }
 
+function admit(found: Admission | undefined, audience: 'tools' | 'management'): Caller | undefined {
+  if (!found || found.expiresAt <= Date.now()) return undefined;
+  return found.isManagement === (audience === 'management') ? found.caller : undefined;
+}
+
 export function createAuthenticator(database: Queryable, changes: AccessChanges): Authenticator {
   async function load(sql: string, id: string): Promise<Admission | undefined> {
     const [row] = await database.query<CredentialRow>(sql, [id]);
@@ -52,24 +57,19 @@ export function createAuthenticator(database: Queryable, changes: AccessChanges)
   const byGrant = changes.cached((grantId) => load(BY_GRANT, grantId));
   const byKeyDigest = changes.cached((keyDigest) => load(BY_KEY_DIGEST, keyDigest));
 
-  async function admit(credential: Credential, audience: 'tools' | 'management'): Promise<Caller | undefined> {
-    const found = await (credential.type === 'grant'
-      ? byGrant(credential.grantId)
-      : byKeyDigest(digest(credential.key)));
-    if (!found || found.expiresAt <= Date.now()) return undefined;
-    return found.isManagement === (audience === 'management') ? found.caller : undefined;
-  }
+  const find = (credential: Credential) =>
+    credential.type === 'grant' ? byGrant(credential.grantId) : byKeyDigest(digest(credential.key));
 
   return {
     async forMcp(credential, mcpKey) {
-      const caller = await admit(credential, 'tools');
+      const caller = admit(await find(credential), 'tools');
       if (caller?.mcpKey === mcpKey) return caller;
       return caller?.mcpKey === undefined && mcpKey !== ADMIN_SERVER.key ? caller : undefined;
     },
     async forWebhook(key) {
-      const caller = await admit({ type: 'apiKey', key }, 'tools');
+      const caller = admit(await find({ type: 'apiKey', key }), 'tools');
       return caller?.mcpKey === undefined ? caller : undefined;
     },
-    forManagement: (credential) => admit(credential, 'management'),
+    forManagement: async (credential) => admit(await find(credential), 'management'),
   };
 }

@@ -29,6 +29,17 @@ interface Dependencies {
   readonly logger: Logger;
 }
 
+function announce({ tool, request, startedAt }: Trail, answer: Answer): Answer {
+  announceToolCall({
+    requestId: request.requestId,
+    server: request.mcpKey ?? 'webhook',
+    tool: tool?.name ?? '',
+    outcome: answer.type === 'error' ? answer.error.code : answer.type === 'result' ? 'ok' : answer.type,
+    durationMs: performance.now() - startedAt,
+  });
+  return answer;
+}
+
 /** The one path of every call, whichever way it came in: decide, validate, confirm, run, audit. */
 export function createCallTool({ audit, confirmations, runner, logger }: Dependencies): CallTool {
   /** Logs a failure, and gives what the agent may read of it. */
@@ -74,7 +85,14 @@ export function createCallTool({ audit, confirmations, runner, logger }: Depende
     };
   }
 
-  async function attempt(trail: Trail, tool: Tool, limits: Limits): Promise<Answer> {
+  async function attempt(trail: Trail, limits: Limits): Promise<Answer> {
+    const { tool } = trail;
+    if (!audit.hasRoom()) return { type: 'unavailable' };
+    if (!tool) {
+      audit.add(entryOf(trail, 'refused', 'unknown_tool'));
+      return { type: 'unknownTool' };
+    }
+
     const { user } = trail.request.caller;
     const decision = decide(user, tool);
     if (!decision.allowed) throw refusalError(tool.name, decision.refusal);
@@ -91,37 +109,21 @@ export function createCallTool({ audit, confirmations, runner, logger }: Depende
     return { type: 'result', result };
   }
 
-  async function answer(trail: Trail, limits: Limits): Promise<Answer> {
-    const { tool } = trail;
-    if (!audit.hasRoom()) return { type: 'unavailable' };
-    if (!tool) {
-      audit.add(entryOf(trail, 'refused', 'unknown_tool'));
-      return { type: 'unknownTool' };
+  function answerFailure(trail: Trail, failure: unknown): Answer {
+    if (failure instanceof UnavailableError || failure instanceof ConnectorBusyError) {
+      audit.add(entryOf(trail, 'refused', 'mcp_unavailable'));
+      return { type: 'unavailable' };
     }
-
-    try {
-      return await attempt(trail, tool, limits);
-    } catch (failure) {
-      if (failure instanceof UnavailableError || failure instanceof ConnectorBusyError) {
-        audit.add(entryOf(trail, 'refused', 'mcp_unavailable'));
-        return { type: 'unavailable' };
-      }
-      const error = report(trail, failure);
-      audit.add(entryOf(trail, trail.stage === 'reading' ? 'failed' : 'refused', error.code));
-      return { type: 'error', error };
-    }
+    const error = report(trail, failure);
+    audit.add(entryOf(trail, trail.stage === 'reading' ? 'failed' : 'refused', error.code));
+    return { type: 'error', error };
   }
 
-  return async (tool, request, limits) => {
+  return (tool, request, limits) => {
     const trail = startTrail(tool, request);
-    const given = await answer(trail, limits);
-    announceToolCall({
-      requestId: request.requestId,
-      server: request.mcpKey ?? 'webhook',
-      tool: tool?.name ?? '',
-      outcome: given.type === 'error' ? given.error.code : given.type === 'result' ? 'ok' : given.type,
-      durationMs: performance.now() - trail.startedAt,
-    });
-    return given;
+    return attempt(trail, limits).then(
+      (answer) => announce(trail, answer),
+      (failure: unknown) => announce(trail, answerFailure(trail, failure)),
+    );
   };
 }

@@ -85,9 +85,9 @@ export async function openGateway(options: GatewayOptions): Promise<Gateway> {
   async function callAdmitted(request: CallRequest): Promise<Answer> {
     const { mcpKey, name } = request;
     const { servers, webhooks, instance } = current();
-    if (mcpKey === undefined) return callTool(webhooks.get(name), request, instance.config.limits);
+    if (mcpKey === undefined) return await callTool(webhooks.get(name), request, instance.config.limits);
     const tool = servers.get(mcpKey)?.get(name);
-    return callTool(tool && switched(tool, mcpKey, await readSwitches()), request, instance.config.limits);
+    return await callTool(tool && switched(tool, mcpKey, await readSwitches()), request, instance.config.limits);
   }
 
   return {

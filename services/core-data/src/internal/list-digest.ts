@@ -1,4 +1,4 @@
-import type { ToolListing, Verdict } from '@toolgate/contract';
+import { Payload, type ToolListing, type Verdict } from '@toolgate/contract';
 import { digest } from '@toolgate/runtime';
 
 /** A snapshot hands out the same listing objects until it is replaced, so each is serialised once. */
@@ -18,5 +18,7 @@ function digestOf(listing: ToolListing): string {
  */
 export function listVerdict(tools: ToolListing[], heldDigests: readonly string[]): Verdict {
   const name = digest(tools.map(digestOf).join(''));
-  return heldDigests.includes(name) ? { type: 'heldTools', digest: name } : { type: 'tools', tools, digest: name };
+  return heldDigests.includes(name)
+    ? { type: 'heldTools', digest: name }
+    : { type: 'tools', payload: Payload.of(tools), digest: name };
 }

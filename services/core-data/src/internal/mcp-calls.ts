@@ -1,4 +1,4 @@
-import type { Calls, Dispatch, mcpRoutes, Status, Verdict } from '@toolgate/contract';
+import { type Calls, type Dispatch, type mcpRoutes, Payload, type Status, type Verdict } from '@toolgate/contract';
 import { ADMIN_SERVER } from '@toolgate/instance';
 import { UnavailableError } from '@toolgate/runtime';
 import type { Authenticator } from '../access/authenticator.ts';
@@ -20,11 +20,11 @@ interface Dependencies {
 function verdictOf(answer: Answer): Verdict {
   switch (answer.type) {
     case 'result':
-      return { type: 'result', text: answer.result.text, isError: answer.result.isError ?? false };
+      return { type: 'result', payload: Payload.of(answer.result.text), isError: answer.result.isError ?? false };
     case 'error':
       if (answer.error instanceof ForgedStateError)
         return { type: 'invalidParams', code: answer.error.code, message: answer.error.message };
-      return { type: 'result', text: JSON.stringify(answer.error), isError: true };
+      return { type: 'result', payload: Payload.of(JSON.stringify(answer.error)), isError: true };
     case 'question':
       return { type: 'confirm', ...answer.question };
     case 'unavailable':

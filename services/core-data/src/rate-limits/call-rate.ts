@@ -20,7 +20,7 @@ interface Minute {
 
 export interface CallRate {
   /** Counts a call. If the user has none left, gives the seconds until they do. */
-  spend(userId: string, callsPerMinute: number): Promise<number | undefined>;
+  spend(userId: string, callsPerMinute: number): number | undefined | Promise<number | undefined>;
   /** Reconciles now, or joins the report under way. Never rejects. */
   report(): Promise<void>;
   stop(): Promise<void>;
@@ -77,6 +77,20 @@ export function createCallRate(share: SharedCounts, patienceMs = PATIENCE_MS): C
     return minute;
   }
 
+  function spend(userId: string, callsPerMinute: number): ReturnType<CallRate['spend']> {
+    const minute = minuteOf(userId);
+    if (minute.calls >= callsPerMinute) return Math.max(1, Math.ceil((minute.endsAt - performance.now()) / 1000));
+    const lead = callsPerMinute * UNREPORTED_SHARE;
+    if (!isAlone && minute.unconfirmed >= lead) return awaitReport().then(() => spend(userId, callsPerMinute));
+
+    // Without Redis, each of the other replicas is taken to admit as many, which keeps this one to its share.
+    minute.calls += isAlone ? replicas : 1;
+    minute.unsent++;
+    minute.unconfirmed++;
+    if (!isAlone && minute.unconfirmed >= lead / 2) void report();
+    return undefined;
+  }
+
   const timer = setInterval(() => {
     for (const [userId, { endsAt }] of minutes) if (endsAt <= performance.now()) minutes.delete(userId);
     void report();
@@ -84,23 +98,7 @@ export function createCallRate(share: SharedCounts, patienceMs = PATIENCE_MS): C
   void report();
 
   return {
-    async spend(userId, callsPerMinute) {
-      const lead = callsPerMinute * UNREPORTED_SHARE;
-      let minute = minuteOf(userId);
-      while (!isAlone && minute.unconfirmed >= lead && minute.calls < callsPerMinute) {
-        await awaitReport();
-        minute = minuteOf(userId);
-      }
-      if (minute.calls >= callsPerMinute) return Math.max(1, Math.ceil((minute.endsAt - performance.now()) / 1000));
-
-      // Without Redis, each of the other replicas is taken to admit as many, which keeps this one to its share.
-      minute.calls += isAlone ? replicas : 1;
-      minute.unsent++;
-      minute.unconfirmed++;
-      if (!isAlone && minute.unconfirmed >= lead / 2) void report();
-      return undefined;
-    },
-
+    spend,
     report,
 
     async stop() {

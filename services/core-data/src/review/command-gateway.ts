@@ -17,7 +17,7 @@ export async function withGateway<Result>(
   const gateway = await openGateway({
     ...options,
     database,
-    readSwitches: () => Promise.resolve(positions),
+    readSwitches: () => positions,
     // Whoever runs the command holds the database's own credentials.
     rateLimits: { run: (_spender, _limits, call) => call() },
     followsFiles: false,

@@ -11,7 +11,7 @@ export interface Positions {
 }
 
 /** Under a second old. Rejects with `UnavailableError` when it cannot know, and never guesses "on". */
-export type ReadPositions = () => Promise<Positions>;
+export type ReadPositions = () => Positions | Promise<Positions>;
 
 function positionsOf(off: readonly Switch[]): Positions {
   const instance = off.some(({ mcpKey }) => mcpKey === null);
@@ -30,5 +30,5 @@ export async function readPositions(database: Queryable): Promise<Positions> {
 
 export function watchSwitches(database: Queryable, changes: AccessChanges): ReadPositions {
   const read = changes.cached(() => readPositions(database));
-  return () => read('all') as Promise<Positions>;
+  return () => read('all') as ReturnType<ReadPositions>;
 }

@@ -25,7 +25,7 @@ interface AccessToken {
   readonly keyId: string | undefined;
 }
 
-type TokenVerifier = (token: string, status: Status) => Promise<AccessToken>;
+type TokenVerifier = (token: string, status: Status) => AccessToken | Promise<AccessToken>;
 
 function publishedKey({ jwks }: Status, keyId: string | undefined): Status['jwks']['keys'][number] | undefined {
   return jwks.keys.find(({ kid }) => kid === keyId);
@@ -68,13 +68,14 @@ export function createTokenVerifier(issuer: string, statusWatch: StatusWatch): T
     }
   }
 
-  return async (token, status) => {
+  return (token, status) => {
     // Found by the end of its signature, since hashing the whole token is slow, and then compared whole.
     const key = token.slice(-KEY_LENGTH);
     const known = verified.get(key);
     if (known?.token === token && Date.now() < known.expiresAtMs && publishedKey(status, known.keyId)) return known;
-    const accessToken = await verify(token, status);
-    verified.set(key, accessToken);
-    return accessToken;
+    return verify(token, status).then((accessToken) => {
+      verified.set(key, accessToken);
+      return accessToken;
+    });
   };
 }

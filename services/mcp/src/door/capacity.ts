@@ -10,7 +10,9 @@ const MAX_BODY_BYTES = 32 * 1024 * 1024;
 export interface Capacity {
   /** Refuses if the replica is full. */
   check(): void;
-  hold<Result>(bodyBytes: number, work: () => Promise<Result>): Promise<Result>;
+  /** Takes a place, or refuses. `leave` must follow. */
+  enter(bodyBytes: number): void;
+  leave(bodyBytes: number): void;
 }
 
 export function createCapacity(): Capacity {
@@ -23,16 +25,14 @@ export function createCapacity(): Capacity {
 
   return {
     check,
-    async hold(bodyBytes, work) {
+    enter(bodyBytes) {
       check();
       requests++;
       bytes += bodyBytes;
-      try {
-        return await work();
-      } finally {
-        requests--;
-        bytes -= bodyBytes;
-      }
+    },
+    leave(bodyBytes) {
+      requests--;
+      bytes -= bodyBytes;
     },
   };
 }

@@ -1,16 +1,17 @@
-import type { Logger, PublicUrls } from '@toolgate/runtime';
+import type { ServerResponse } from 'node:http';
+import { checkDeclaredSize, type Logger, type PublicUrls, readBoundedBody } from '@toolgate/runtime';
 import type { Middleware, ParameterizedContext } from 'koa';
 import { createAuthenticator } from '../credentials/authenticate.ts';
 import { challengeFor } from '../credentials/challenge.ts';
+import type { Reply } from '../protocol/messages.ts';
 import { readMessage } from '../protocol/read-message.ts';
 import { createServers } from '../protocol/servers.ts';
 import type { StatusWatch } from '../status-watch.ts';
-import { checkDeclaredSize, readBody } from './body.ts';
 import { createCapacity } from './capacity.ts';
 import { type Dispatcher, type Hop, hopFor } from './hop.ts';
 import { answerPreflight, checkOrigin, isPreflight } from './origin.ts';
 import { keyInEndpointPath } from './paths.ts';
-import { disabled, Refusal } from './refusals.ts';
+import { disabled, Refusal, tooLarge } from './refusals.ts';
 
 type Context = ParameterizedContext<{ requestId: string }>;
 
@@ -29,6 +30,14 @@ async function refuseMethod(hop: Hop): Promise<never> {
   throw new Refusal('method_not_allowed', 'This endpoint takes POST only.', { Allow: 'POST' });
 }
 
+/** Past Koa, which would join the parts, look the type up and measure the body twice. */
+function send(response: ServerResponse, { status, json }: Reply): void {
+  const length = json.reduce((sum, part) => sum + Buffer.byteLength(part), 0);
+  response.writeHead(status, { 'Content-Type': 'application/json', 'Content-Length': length }).cork();
+  for (const part of json) response.write(part);
+  response.end();
+}
+
 /** `/api/mcp/{mcpKey}`: Origin, size, off switch, credential, method and key, in that order. */
 export function serveEndpoint({ urls, status, dispatch, logger }: EndpointOptions): Middleware<Context['state']> {
   const authenticate = createAuthenticator(urls, status);
@@ -36,44 +45,38 @@ export function serveEndpoint({ urls, status, dispatch, logger }: EndpointOption
   const capacity = createCapacity();
 
   async function serve(ctx: Context, mcpKey: string): Promise<void> {
-    const { allowedOrigins, limits } = await status.latest();
+    const { allowedOrigins, limits } = status.latest() ?? (await status.reread());
     checkOrigin(ctx, urls.origin, allowedOrigins);
     if (isPreflight(ctx)) return answerPreflight(ctx, 'POST');
-    checkDeclaredSize(ctx.req, limits.requestBytes);
+    checkDeclaredSize(ctx.req, limits.requestBytes, tooLarge);
 
-    const current = await status.fresh();
+    const current = status.fresh() ?? (await status.reread());
     if (current.disabled.instance || current.disabled.mcpKeys.includes(mcpKey)) throw disabled();
     capacity.check();
 
     const credential = await authenticate(ctx.headers, mcpKey, current);
     const hop = hopFor({ requestId: ctx.state.requestId, mcpKey, credential }, dispatch, logger);
-    if (ctx.method !== 'POST') return capacity.hold(0, () => refuseMethod(hop));
+    const body = ctx.method === 'POST' ? await readBoundedBody(ctx.req, limits.requestBytes, tooLarge) : undefined;
 
-    const body = await readBody(ctx.req, limits.requestBytes);
-    if (!body) return;
-    const server = current.servers.find(({ key }) => key === mcpKey);
-    const reply = await capacity.hold(body.length, () =>
-      servers.answer(server, readMessage(ctx.headers, body, limits.jsonDepth), hop),
-    );
-
-    // Past Koa's setters, which would look the type up and measure the body twice.
-    ctx.respond = false;
-    ctx.res.statusCode = reply.status;
-    ctx.res.setHeader('Content-Type', 'application/json').end(reply.json);
+    capacity.enter(body?.length ?? 0);
+    try {
+      if (!body) return await refuseMethod(hop);
+      const server = current.servers.find(({ key }) => key === mcpKey);
+      const reply = await servers.answer(server, readMessage(ctx.headers, body, limits.jsonDepth), hop);
+      ctx.respond = false;
+      send(ctx.res, reply);
+    } finally {
+      capacity.leave(body?.length ?? 0);
+    }
   }
 
-  return async (ctx, next) => {
+  return (ctx, next) => {
     const mcpKey = keyInEndpointPath(ctx.path);
-    if (mcpKey === undefined) {
-      await next();
-      return;
-    }
-    try {
-      await serve(ctx, mcpKey);
-    } catch (error) {
+    if (mcpKey === undefined) return next();
+    return serve(ctx, mcpKey).catch((error: unknown) => {
       const challenge = error instanceof Refusal && challengeFor(error, ctx.headers, urls.mcpResourceMetadata(mcpKey));
       if (challenge) ctx.set('WWW-Authenticate', challenge);
       throw error;
-    }
+    });
   };
 }

@@ -39,6 +39,10 @@ export function unavailable(retryAfterSeconds = 1): Refusal {
   );
 }
 
+export function tooLarge(message: string): Refusal {
+  return new Refusal('request_too_large', message);
+}
+
 export function disabled(): Refusal {
   return new Refusal('mcp_disabled', 'An operator turned this MCP server off. Signing in again will not help.');
 }

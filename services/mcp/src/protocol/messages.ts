@@ -7,7 +7,8 @@ export type Era = 'modern' | 'legacy';
 
 export interface Reply {
   readonly status: number;
-  readonly json: string | Buffer;
+  /** In parts, so that a payload need not be copied. */
+  readonly json: readonly (string | Buffer)[];
 }
 
 /** What a POST turned out to hold: a request for the SDK, or something whose reply is already settled. */

@@ -14,13 +14,13 @@ import { type Era, type Fault, type Message, MODERN_REVISION } from './messages.
 import { checkMirroredHeaders, type MirroredHeaders } from './mirrored-headers.ts';
 
 /** With no session, a notification or a response has nothing to act on. */
-const ACCEPTED: Message = { reply: { status: 202, json: '' } };
+const ACCEPTED: Message = { reply: { status: 202, json: [] } };
 
 const idSchema = z.object({ id: z.union([z.string(), z.number()]) });
 
 function rejected(status: number, { code, message, data }: Fault, body?: unknown): Message {
   const id = idSchema.safeParse(body).data?.id ?? null;
-  return { reply: { status, json: JSON.stringify({ jsonrpc: '2.0', id, error: { code, message, data } }) } };
+  return { reply: { status, json: [JSON.stringify({ jsonrpc: '2.0', id, error: { code, message, data } })] } };
 }
 
 function checkRevision(requested: string | undefined, supported: string[]): Fault | undefined {

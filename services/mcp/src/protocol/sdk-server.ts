@@ -6,13 +6,16 @@ import {
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import type { Payload } from '@toolgate/contract';
 import type { Logger } from '@toolgate/runtime';
 import type { Hop } from '../door/hop.ts';
-import { callTool } from './call-tool.ts';
+import { BLANK_TEXT, BLANK_TOOLS, type Blank, fillBlank } from './blanks.ts';
+import { callResult } from './call-result.ts';
 import { confirmationIn } from './confirmation.ts';
 import { type Era, MODERN_REVISION, type Reply } from './messages.ts';
+import { forgetRequests } from './sdk-shortcuts.ts';
 import { createSharedTransport } from './shared-transport.ts';
-import { createToolLister, withTools } from './tool-lists.ts';
+import { createToolLister } from './tool-lists.ts';
 
 const OPTIONS = { capabilities: { tools: {} }, inputRequired: { legacyShim: false } };
 
@@ -26,7 +29,7 @@ interface Exchange {
   readonly hop: Hop;
   hopped?: true;
   failure?: unknown;
-  tools?: Buffer;
+  filling?: { blank: Blank; payload: Payload };
 }
 
 export interface Identity {
@@ -62,17 +65,21 @@ export async function startSdkServer({ info, instructions }: Identity, era: Era,
 
   server.setRequestHandler('tools/list', (_, context) =>
     forward(context, async (exchange) => {
-      exchange.tools = await listTools(exchange.hop);
+      exchange.filling = { blank: BLANK_TOOLS, payload: await listTools(exchange.hop) };
       return { tools: [] };
     }),
   );
   server.setRequestHandler('tools/call', ({ params: { name } }, context) =>
-    forward(context, ({ hop, request }) => {
+    forward(context, async (exchange) => {
       // As sent: the SDK's validated copy silently drops an argument named `__proto__`.
-      const sent = (request.params?.arguments ?? {}) as Record<string, unknown>;
-      return callTool(hop, { type: 'call', name, arguments: sent, confirmation: confirmationIn(context, era) });
+      const sent = (exchange.request.params?.arguments ?? {}) as Record<string, unknown>;
+      const confirmation = confirmationIn(context, era);
+      const verdict = await exchange.hop({ type: 'call', name, arguments: sent, confirmation });
+      if (verdict.type === 'result') exchange.filling = { blank: BLANK_TEXT, payload: verdict.payload };
+      return callResult(verdict, name);
     }),
   );
+  forgetRequests(server);
   server.onerror = (err) => logger.error({ err }, 'the MCP SDK failed');
   await server.connect(shared.transport);
 
@@ -83,9 +90,10 @@ export async function startSdkServer({ info, instructions }: Identity, era: Era,
     if (!exchange.hopped) await hop({ type: 'admit' });
     const isUnknownMethod = 'error' in response && response.error.code === METHOD_NOT_FOUND;
     const json = JSON.stringify(response);
+    const { filling } = exchange;
     return {
       status: era === 'modern' && isUnknownMethod ? 404 : 200,
-      json: exchange.tools && 'result' in response ? withTools(json, exchange.tools) : json,
+      json: filling && 'result' in response ? fillBlank(json, filling.blank, filling.payload) : [json],
     };
   };
 }

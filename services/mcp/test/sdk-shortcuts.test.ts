@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { isJSONRPCErrorResponse, isJSONRPCResultResponse } from '@modelcontextprotocol/server';
+import { isJSONRPCErrorResponse, isJSONRPCResultResponse, Server } from '@modelcontextprotocol/server';
 import * as fc from 'fast-check';
-import { shortenResponseGuards } from '../src/protocol/response-guards.ts';
+import { forgetRequests, shortenResponseGuards } from '../src/protocol/sdk-shortcuts.ts';
 
 const fields = {
   jsonrpc: fc.constant('2.0'),
@@ -36,4 +36,11 @@ test('the SDK still asks in the way that is shortened', () => {
     },
   };
   expect([isJSONRPCResultResponse(request), isJSONRPCErrorResponse(request)]).toEqual([false, false]);
+});
+
+test('the SDK still keeps requests in the field that is replaced', () => {
+  const server = new Server({ name: 'desk', version: '1.0.0' });
+  const fields = Object.keys(server);
+  forgetRequests(server);
+  expect(Object.keys(server)).toEqual(fields);
 });

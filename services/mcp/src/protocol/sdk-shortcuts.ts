@@ -1,4 +1,5 @@
 import { JSONRPCErrorResponseSchema, JSONRPCResultResponseSchema } from '@modelcontextprotocol/core';
+import type { Server } from '@modelcontextprotocol/server';
 import type { z } from 'zod';
 
 /**
@@ -13,4 +14,18 @@ export function shortenResponseGuards(): void {
     schema.safeParse = (message, context) =>
       Object.hasOwn(message ?? {}, 'method') ? notAResponse : parse(message, context);
   }
+}
+
+class ForgetfulMap extends Map {
+  override set(): this {
+    return this;
+  }
+}
+
+/**
+ * The SDK keeps each request in a Map, in case its client cancels it. No cancellation reaches our servers, and a busy
+ * Map drags what it holds into the old generation (see `createSlots`). If the field is renamed, this too stops helping.
+ */
+export function forgetRequests(server: Server): void {
+  Object.assign(server, { _requestHandlerAbortControllers: new ForgetfulMap() });
 }
