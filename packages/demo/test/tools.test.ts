@@ -67,3 +67,14 @@ test('the automations and the server action run', async () => {
   expect((await maya.callTool('delete_note', { id: 1 })).json.code).toBe('confirmation_unavailable');
   expect(await maya.call('customer_summary', { customer_id: 1 })).toMatchObject({ name: 'Amber Bakery', unsolved: 2 });
 });
+
+test('on the embedded database, reads that come together keep their own rows, beside some that fail', async () => {
+  const read = async (person, id) => (await person.callTool('get_customer', { id })).json;
+  const cases = [maya, sam].flatMap((person) => [1, 2, 2 ** 40, 3, 4].map((id) => [person, id]));
+  const alone = [];
+  for (const [person, id] of cases) alone.push(await read(person, id));
+  expect(alone.filter(({ code }) => code === 'invalid_arguments')).toHaveLength(2);
+  for (let round = 0; round < 10; round++) {
+    expect(await Promise.all(cases.map(([person, id]) => read(person, id)))).toEqual(alone);
+  }
+});

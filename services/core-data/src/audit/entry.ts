@@ -35,14 +35,18 @@ export function callerFields({ user, clientId, grantId, apiKeyId }: Caller): Par
   return { userId: user.id, userEmail: user.email, clientId, grantId, apiKeyId };
 }
 
-/** Inserts the JSON array of entries in `$1`. */
-export const INSERT_ENTRIES = `insert into toolgate.audit (at, event, via, outcome, code, user_id, user_email, actor,
+/** The statement that inserts the entries of a JSON array, which is an expression of SQL. */
+export function insertEntries(array: string): string {
+  return `insert into toolgate.audit (at, event, via, outcome, code, user_id, user_email, actor,
   client_id, grant_id, api_key_id, mcp_key, tool, arguments, rows, duration_ms, request_id, run_id, target, details)
 select coalesce(to_timestamp(at / 1000), now()), event, via, outcome, code, "userId", "userEmail", actor,
   "clientId", "grantId", "apiKeyId", "mcpKey", tool, arguments, rows, "durationMs", "requestId", "runId", target, details
-from json_to_recordset($1) as entry(at float8, event text, via text, outcome text, code text, "userId" uuid,
+from json_to_recordset(${array}) as entry(at float8, event text, via text, outcome text, code text, "userId" uuid,
   "userEmail" text, actor text, "clientId" text, "grantId" text, "apiKeyId" text, "mcpKey" text, tool text,
   arguments json, rows integer, "durationMs" real, "requestId" text, "runId" uuid, target text, details json)`;
+}
+
+export const INSERT_ENTRIES = insertEntries('$1');
 
 /** JSON that Postgres accepts. It refuses NUL and half a surrogate pair, and one caller's text must not block a batch. */
 export function storableJson(value: unknown): string {
