@@ -85,6 +85,12 @@ export const SHOP_CALLS: Call[] = [
     arguments: (id) => ({ id, status: `step ${id}` }),
     isRight: ({ data }, id) => data[0]?.status === `step ${id}`,
   },
+  {
+    name: 'Server action that reads 20 rows',
+    tool: 'customer_orders',
+    arguments: (customer) => ({ customer }),
+    isRight: ({ data }, n) => data.length === 20 && data.every(({ customer_id }) => customer_id === n),
+  },
   write('Write', 'add_note'),
   write('Write, beside 1,000 tables', 'add_crowded_note'),
 ];

@@ -1,4 +1,5 @@
 import type { Files } from '@toolgate/testkit';
+import { HIGH_LIMITS } from '../kit/bench.ts';
 import { ORDERS_SQL, ordersTools } from '../peers/orders.ts';
 import { ordersInstance } from '../peers/start-toolgate.ts';
 
@@ -33,6 +34,16 @@ const QUERIES = {
 const WRITES = { add_note: 'shop', add_confirmed_note: 'shop', add_crowded_note: 'crowded' };
 const ENTITY_TOOLS = ['list_order', 'get_order', 'update_order'];
 
+const ACTION = 'customer_orders';
+const ACTION_CODE = `import { defineServerAction, z } from 'toolgate';
+export default defineServerAction({
+  key: '${ACTION}',
+  description: 'Lists the orders of one customer.',
+  effect: 'read',
+  input: z.object({ customer: z.int() }),
+  run: ({ customer }, { sql }) => sql('shop', 'select * from orders where customer_id = $1 order by id', [customer]),
+});`;
+
 function queryFile([key, { sql, ...options }]: [string, { sql: string }]): [string, object] {
   return [
     `src/query-library/${key}.json`,
@@ -56,10 +67,12 @@ function toolsOf(sourceType: string, keys: string[]): object[] {
 
 /** The comparison's instance, and beside it a server `features` with a tool of each other kind. */
 export function shopInstance(): Files {
-  const exposed = [...Object.keys(QUERIES), ...ENTITY_TOOLS];
+  const exposed = [...Object.keys(QUERIES), ...ENTITY_TOOLS, ACTION];
   return {
     ...ordersInstance(ordersTools()),
     ...Object.fromEntries([...Object.entries(QUERIES).map(queryFile), ...Object.entries(WRITES).map(writeFile)]),
+    'toolgate.json': { name: 'Bench', limits: HIGH_LIMITS, dxp: { mode: 'client' } },
+    'src/server-actions/customer-orders.ts': ACTION_CODE,
     'src/connectors/crowded.json': {
       key: 'crowded',
       name: 'Crowded',
@@ -77,7 +90,7 @@ export function shopInstance(): Files {
     },
     'src/screens/features.json': {
       head: { key: 'features', title: 'Features', app: 'shop' },
-      queries: exposed.map((name) => ({ name, queryKey: name })),
+      queries: exposed.map((name) => ({ name, queryKey: name, serverAction: name === ACTION })),
       permissions: Object.fromEntries(exposed.map((name) => [name, 'Basic'])),
     },
     'src/mcps/features.json': {
@@ -86,6 +99,7 @@ export function shopInstance(): Files {
       tools: [
         ...toolsOf('query', Object.keys(QUERIES)),
         ...toolsOf('entity', ENTITY_TOOLS),
+        ...toolsOf('serverAction', [ACTION]),
         ...toolsOf('automation', Object.keys(WRITES)),
       ],
     },

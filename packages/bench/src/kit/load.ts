@@ -9,6 +9,8 @@ export interface Exchange {
 
 export interface Traffic {
   readonly url: string;
+  /** The same endpoint on other replicas, which take turns with it. */
+  readonly otherUrls?: readonly string[];
   /** Counts up across all the measurements of a run, so that no two begin with the same arguments. */
   exchange(sequence: number): Exchange;
 }
@@ -26,8 +28,11 @@ let sequence = 0;
 
 /** Sends the traffic, and gives each request's latency in milliseconds. */
 export async function sendLoad(traffic: Traffic, pace: Pace, extent: Extent): Promise<number[]> {
-  const { origin, pathname: path } = new URL(traffic.url);
-  const pool = new Pool(origin, { connections: ('perSecond' in pace && pace.maxConnections) || MAX_CONNECTIONS });
+  const path = new URL(traffic.url).pathname;
+  const connections = ('perSecond' in pace && pace.maxConnections) || MAX_CONNECTIONS;
+  const pools = [traffic.url, ...(traffic.otherUrls ?? [])].map(
+    (url) => new Pool(new URL(url).origin, { connections }),
+  );
   const latencies: number[] = [];
   const faults: unknown[] = [];
   const startedAt = performance.now();
@@ -38,7 +43,7 @@ export async function sendLoad(traffic: Traffic, pace: Pace, extent: Extent): Pr
     faults.length === 0 && elapsedSeconds() < (extent.seconds ?? Infinity) && sent < (extent.requests ?? Infinity);
 
   async function sendOne(): Promise<void> {
-    sent++;
+    const pool = pools[sent++ % pools.length] as Pool;
     const exchange = traffic.exchange(sequence++);
     const sentAt = performance.now();
     try {
@@ -67,7 +72,7 @@ export async function sendLoad(traffic: Traffic, pace: Pace, extent: Extent): Pr
   await ('perSecond' in pace
     ? keepPace(pace.perSecond)
     : Promise.all(Array.from({ length: pace.connections }, keepBusy)));
-  await pool.close();
+  await Promise.all(pools.map((pool) => pool.close()));
   if (faults.length > 0) throw faults[0];
   return latencies;
 }
