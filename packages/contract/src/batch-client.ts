@@ -1,14 +1,15 @@
 import { currentRequestId, UnavailableError } from '@toolgate/runtime';
 import { type Answer, type Call, readAnswer, writeCalls } from './batch-lines.ts';
+import type { Exchanged } from './exchange.ts';
 import type { Route } from './route.ts';
 import { splitLines } from './split-lines.ts';
 
 /** Keeps a burst spread over core-data's replicas. */
 const MAX_UNANSWERED = 64;
-/** Short, so that a draining replica is soon left alone, and a proxy that waits for a whole request delays it little. */
+/** Short, so that replicas take turns, and a draining one is soon left alone. */
 const OPEN_MS = 50;
 
-type Post = (body: AsyncIterable<string>, onBytes: (piece: Buffer) => void) => Promise<void>;
+type Post<Result> = (body: AsyncIterable<string>, onBytes: (piece: Buffer) => void) => Promise<Result>;
 
 interface Waiting {
   resolve(output: unknown): void;
@@ -17,20 +18,18 @@ interface Waiting {
 
 interface Batch {
   isOpen(): boolean;
-  add(call: Call, waiting: Waiting): void;
+  add(input: unknown, waiting: Waiting): void;
 }
 
-function openBatch(route: Route, post: Post): Batch {
+function openBatch(route: Route, post: Post<void>, staysOpen: boolean): Batch {
   const waitingFor: (Waiting | undefined)[] = [];
   const unsent: Call[] = [];
   let answered = 0;
   let isOpen = true;
   let wake: (() => void) | undefined;
-  const timer = setTimeout(close, OPEN_MS);
 
   function close(): void {
     isOpen = false;
-    clearTimeout(timer);
     wake?.();
   }
 
@@ -58,15 +57,17 @@ function openBatch(route: Route, post: Post): Batch {
     for (const waiting of waitingFor) waiting?.reject(new UnavailableError('core-data', cause));
   }
 
-  post(
-    lines(),
-    splitLines((line) => settle(readAnswer(line))),
-  ).then(end, end);
+  setImmediate(() => {
+    if (staysOpen) setTimeout(close, OPEN_MS);
+    else close();
+    const read = splitLines((line) => settle(readAnswer(line)));
+    post(lines(), read).then(end, end);
+  });
 
   return {
     isOpen: () => isOpen,
-    add(call, waiting) {
-      if (unsent.push(call) === 1) setImmediate(() => wake?.());
+    add(input, waiting) {
+      if (unsent.push([waitingFor.length, input, currentRequestId() ?? null]) === 1) setImmediate(() => wake?.());
       if (waitingFor.push(waiting) - answered === MAX_UNANSWERED) close();
     },
   };
@@ -77,12 +78,18 @@ function openBatch(route: Route, post: Post): Batch {
  * None waits for another: those of each turn of the event loop leave at once, as a line, and each answer comes back
  * as soon as it is ready.
  */
-export function batchCalls(route: Route, post: Post): (input: unknown) => Promise<unknown> {
+export function batchCalls(route: Route, post: Post<Exchanged>): (input: unknown) => Promise<unknown> {
   let batch: Batch | undefined;
+  // A proxy may hold a request until it ends, or drop the rest once it is answered. Through one, a POST has one line.
+  let isDirect = false;
+
+  const postAndLearn: Post<void> = async (body, onBytes) => {
+    isDirect = (await post(body, onBytes)).wasDirect;
+  };
 
   return (input) =>
     new Promise((resolve, reject) => {
-      if (!batch?.isOpen()) batch = openBatch(route, post);
-      batch.add([input, currentRequestId() ?? null], { resolve, reject });
+      if (!batch?.isOpen()) batch = openBatch(route, postAndLearn, isDirect);
+      batch.add(input, { resolve, reject });
     });
 }

@@ -3,8 +3,8 @@ import { Payload } from './payload.ts';
 
 const TAB = 0x09;
 
-/** An input, and the id of the request that it serves. Its index is its place among all the calls of its POST. */
-const callsSchema = z.array(z.tuple([z.unknown(), z.string().nullable()]));
+/** The index that its answer will repeat, an input, and the id of the request that it serves. */
+const callsSchema = z.array(z.tuple([z.number(), z.unknown(), z.string().nullable()]));
 
 export type Call = z.output<typeof callsSchema>[number];
 

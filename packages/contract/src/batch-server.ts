@@ -45,8 +45,9 @@ export function answerBatch(
   }
 
   const read = splitLines((line) => {
-    for (const [input, requestId] of readCalls(line)) {
-      void (requestId === null ? answer(input, received++) : answerAndAnnounce(input, received++, requestId));
+    for (const [index, input, requestId] of readCalls(line)) {
+      received++;
+      void (requestId === null ? answer(input, index) : answerAndAnnounce(input, index, requestId));
     }
   });
 

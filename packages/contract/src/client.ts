@@ -2,6 +2,7 @@
 import { currentRequestId, REQUEST_ID_HEADER, UnavailableError } from '@toolgate/runtime';
 import { errors } from 'undici';
 import { batchCalls } from './batch-client.ts';
+import type { Exchanged } from './exchange.ts';
 import { connectToReplicas, neverConnected } from './replicas.ts';
 import { type Calls, type Route, type RouteTable, routePath } from './route.ts';
 
@@ -43,7 +44,7 @@ export function connectToCoreData<Table extends RouteTable>(
       content: string | AsyncIterable<string>,
       onBytes: (piece: Buffer) => void,
       requestId?: string,
-    ): Promise<void> {
+    ): Promise<Exchanged> {
       const headers = { authorization, 'content-type': 'application/json', [REQUEST_ID_HEADER]: requestId };
       // undici streams an iterable body, though its types leave that out.
       const body = content as string;

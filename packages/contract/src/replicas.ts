@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { REUSE_IDLE_MS } from '@toolgate/runtime';
 import { type Dispatcher, errors, Pool } from 'undici';
 import { z } from 'zod';
-import { exchange } from './exchange.ts';
+import { type Exchanged, exchange } from './exchange.ts';
 
 const PROBE_INTERVAL_MS = 250;
 const PROBE_DEADLINE_MS = 1000;
@@ -27,7 +27,7 @@ interface Replica {
 
 export interface Replicas {
   request(options: Dispatcher.RequestOptions): Promise<Dispatcher.ResponseData>;
-  exchange(options: Dispatcher.DispatchOptions, onBytes: (piece: Buffer) => void): Promise<void>;
+  exchange(options: Dispatcher.DispatchOptions, onBytes: (piece: Buffer) => void): Promise<Exchanged>;
   destroy(): Promise<void>;
 }
 

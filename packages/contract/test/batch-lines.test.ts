@@ -12,7 +12,9 @@ const output = fc.oneof(text, fc.constant(null), fc.record({ payload, other: tex
 const readable = (each) => (each?.payload instanceof Payload ? { ...each, payload: [`${each.payload.json}`] } : each);
 
 test('calls come out as they went in, a line at a time', () => {
-  const calls = fc.array(fc.tuple(fc.oneof(text, fc.record({ text }, { noNullPrototype: true })), fc.option(text)));
+  const calls = fc.array(
+    fc.tuple(fc.nat(), fc.oneof(text, fc.record({ text }, { noNullPrototype: true })), fc.option(text)),
+  );
   return fc.assert(
     fc.property(fc.array(calls), (turns) => {
       const received = [];

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { buffer } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { serveRoutes } from '@toolgate/contract';
 import { connectToCoreData, mayHaveRun } from '@toolgate/contract/client';
@@ -29,7 +30,7 @@ beforeAll(async () => {
   client = connectToCoreData(table, { url: `http://127.0.0.1:${listener.port}`, token: 'token' });
 });
 beforeEach(async () => {
-  await Promise.all(posts.map((post) => post.closed || once(post, 'close').catch(() => {})));
+  await Promise.allSettled(posts.map((post) => finished(post)));
   posts = [];
   handle = async (text) => text;
 });
@@ -51,7 +52,7 @@ test('a call joins the POST of an earlier one that has been answered, and that P
   let calls = 0;
   // A stalled machine may let a POST's time run out between two calls.
   while (calls <= posts.length) expect(await client.calls.echo(`${++calls}`)).toBe(`${calls}`);
-  await once(posts.at(-1), 'end');
+  await finished(posts.at(-1));
 });
 
 test('each call in a POST is served under the id of its own request', async () => {
@@ -64,19 +65,38 @@ test('each call in a POST is served under the id of its own request', async () =
   ]);
 });
 
-test('calls pass a proxy that waits for the whole request', async () => {
-  async function forward(incoming, response) {
+/** A client whose calls pass a proxy. That drops the first piece of a body that comes once its answer has begun. */
+async function throughLossyProxy({ hidesItself }) {
+  const proxy = await listen((incoming, response) => {
     const { url: path, method, headers } = incoming;
-    const body = await buffer(incoming);
-    request({ host: '127.0.0.1', port: listener.port, path, method, headers }, (answer) => answer.pipe(response)).end(
-      body,
-    );
-  }
-  const proxy = await listen((incoming, response) => void forward(incoming, response), LOOPBACK);
+    let drops = 0;
+    const outgoing = request({ host: '127.0.0.1', port: listener.port, path, method, headers }, (answer) => {
+      drops = 1;
+      response.shouldKeepAlive = hidesItself;
+      answer.pipe(response);
+    });
+    incoming.on('data', (piece) => drops-- > 0 || outgoing.write(piece)).on('end', () => outgoing.end());
+  }, LOOPBACK);
   const proxied = connectToCoreData(table, { url: `http://127.0.0.1:${proxy.port}`, token: 'token' });
-  expect(await Promise.all(['a', 'b'].map(proxied.calls.echo))).toEqual(['a', 'b']);
+  return { echo: proxied.calls.echo, close: () => proxied.close().then(() => proxy.close()) };
+}
+
+test('through a proxy no call follows an answer, so none is lost', async () => {
+  const proxied = await throughLossyProxy({ hidesItself: false });
+  for (const text of 'abcdefgh') expect(await proxied.echo(text)).toBe(text);
   await proxied.close();
-  await proxy.close();
+});
+
+test('if a line is lost all the same, only its own call fails, and nobody gets the answer of another', async () => {
+  const proxied = await throughLossyProxy({ hidesItself: true });
+  const texts = ['a', 'b', 'c', 'd'];
+  for (let hasLost = false; !hasLost; ) {
+    const calls = texts.map((text, turn) => sleep(10 * turn).then(() => proxied.echo(text)));
+    const outcomes = await Promise.allSettled(calls);
+    expect(outcomes.map(({ value }, turn) => value ?? texts[turn])).toEqual(texts);
+    hasLost = outcomes.slice(0, -1).some(({ status }) => status === 'rejected');
+  }
+  await proxied.close();
 });
 
 test('calls meant for a replica that cannot be reached go whole to the next', async () => {

@@ -18,7 +18,7 @@ export function readBoundedBody(request: IncomingMessage, maxBytes: number, tooL
       if (!error) return resolve(body);
       // The rest is discarded, not cut off: a client that is still sending would see a reset instead of the answer.
       request.resume();
-      reject(tooLarge(messageFor(maxBytes)));
+      reject(tooLarge(error.type === 'entity.too.large' ? messageFor(maxBytes) : 'The request body was cut short.'));
     });
   });
 }

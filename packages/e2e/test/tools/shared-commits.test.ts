@@ -41,7 +41,8 @@ test('writes that are recorded together each keep their own outcome, and one key
   );
   const recorded =
     await gate.sql(`select user_email, arguments, outcome, status, rows, transaction_id is not null as changed
-    from toolgate.runs join toolgate.audit on run_id = runs.id and audit.user_id = runs.user_id
+    from toolgate.runs full join (select * from toolgate.audit where run_id is not null) audit
+      on run_id = runs.id and audit.user_id = runs.user_id
     order by (arguments ->> 'n')::int`);
   expect(recorded).toEqual(
     numbers.map((n) => {

@@ -16,6 +16,7 @@ const QUERIES = {
   ),
   // A session's advisory lock outlasts the rollback, and so shows each connection that ran the statement.
   ...query('marks', 'select pg_advisory_lock_shared({{mark}}::int)::text as done'),
+  ...query('ends', 'select case when {{really}}::boolean then pg_terminate_backend(pg_backend_pid()) end as done'),
 };
 
 const team = await createDatabase();
@@ -56,6 +57,7 @@ async function together(calls) {
     await ada.call('waits', { lock: FREE });
     await ada.call('who', { n: 0, divisor: 1 });
     await ada.call('marks', { mark: FREE });
+    await ada.call('ends', { really: false });
   }
   const freePool = await hold(HOLDS_POOL);
   const blocking = [];
@@ -114,4 +116,12 @@ test('a read that fails takes no other with it, and only its own caller reads wh
   expect(await refused).toMatchObject({ code: 'invalid_arguments', message: expect.stringContaining(`${2 ** 40}`) });
   expect(await failed).toMatchObject({ code: 'internal_error' });
   await Promise.all([before, between, after]);
+});
+
+test('a read that loses its connection takes no other with it, and leaves the pool whole', async () => {
+  const ends = () => errorOf(ada, 'ends', { really: true });
+  const [before, ended, behind] = await together([asks(0, 1), ends, asks(1, 2)]);
+  expect((await ended).code).toBe('connector_unavailable');
+  await Promise.all([before, behind]);
+  await Promise.all(await together([asks(2, 3)]));
 });

@@ -85,7 +85,9 @@ ended as (
 update toolgate.audit set outcome = ended.status, code = ended.code, rows = ended.rows, duration_ms = ended.duration_ms
 from ended where run_id = ended.id returning ended.id`;
 
-const OVERDUE = `update toolgate.runs set code = 'overdue' where status = 'running' and deadline < now()
+// It waits for no row, or it could deadlock with a statement that changes several.
+const OVERDUE = `update toolgate.runs set code = 'overdue' where id in (
+  select id from toolgate.runs where status = 'running' and deadline < now() for update skip locked)
 returning id, connector, transaction_id as "transactionId", json_array_length(sent) > 0 as "hasSent"`;
 
 export function createRunStore(database: Queryable): RunStore {

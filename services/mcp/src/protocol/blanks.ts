@@ -11,6 +11,8 @@ export const BLANK_TOOLS: Blank = { key: '"tools":', empty: '[]' };
 
 /** Finds the blank by its key, whose bare quotes no string in the response can hold. */
 export function fillBlank(response: string, { key, empty }: Blank, { json }: Payload): (string | Buffer)[] {
-  const at = response.indexOf(key) + key.length;
+  const keyAt = response.indexOf(key + empty);
+  if (keyAt < 0) throw new Error(`The SDK's response has no ${key}${empty}`);
+  const at = keyAt + key.length;
   return [response.slice(0, at), json, response.slice(at + empty.length)];
 }

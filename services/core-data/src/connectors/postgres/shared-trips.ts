@@ -1,13 +1,12 @@
 import type { TextRow } from '../../sql/json-rows.ts';
 import type { Statement } from '../../sql/parameters.ts';
-import { isRefusal } from './errors.ts';
 import type { StatementResult, Step } from './exchange.ts';
 import { createReadTimes, noteTime, type ReadTime, takeTime } from './read-times.ts';
 import { abandon, ROLLBACK, type Session } from './sessions.ts';
 
 /** The most that the reads of one round trip may be expected to take together. */
 const TRIP_MS = 3;
-/** Once Postgres has been at a trip for this long, the reads that it has not begun stop waiting. */
+/** Once Postgres has been at a trip for this long, the reads that it has not begun try other connections too. */
 const PATIENCE_MS = 10;
 
 /** `begin`, and the settings of that transaction. */
@@ -21,6 +20,7 @@ interface Read {
   readonly opening: Opening;
   readonly statement: Statement;
   readonly time: ReadTime;
+  isSettled: boolean;
   resolve(row: TextRow): void;
   reject(error: unknown): void;
 }
@@ -43,7 +43,7 @@ function stepsOf(reads: readonly Read[]): Step[] {
 /**
  * Quick reads that come together share a connection and a round trip, each in a transaction of its own, because
  * waking Postgres and being woken by it cost more than such a read. If one proves slow or fails, those behind it are
- * sent again, each alone. So a read may run twice.
+ * sent again, each alone. So a read may run more than once, and the first answer counts.
  */
 export function shareRoundTrips(
   take: () => Promise<Session>,
@@ -54,23 +54,34 @@ export function shareRoundTrips(
   let gatheredMs = 0;
 
   function fail(reads: readonly Read[], error: unknown): void {
-    for (const read of reads) read.reject(explain(error, read.statement));
+    for (const read of reads) {
+      read.isSettled = true;
+      read.reject(explain(error, read.statement));
+    }
   }
 
-  async function run(session: Session, reads: Read[]): Promise<void> {
+  async function run(session: Session, reads: readonly Read[]): Promise<void> {
+    if (reads.every(({ isSettled }) => isSettled)) return session.release();
     let current = 0;
     let patience: NodeJS.Timeout | undefined;
 
     function overtake(): void {
-      for (const read of reads.splice(current + 1)) void travel([read]);
+      for (const read of reads.slice(current + 1)) {
+        // If no connection can be had, this trip will still answer.
+        void take().then(
+          (other) => run(other, [read]),
+          () => {},
+        );
+      }
     }
 
     function onResult({ rows: [row = []] }: StatementResult, index: number): void {
       // Timers come before sockets in the event loop, so answers that have already arrived are read first.
       if (index === 0 && reads.length > 1) patience = setTimeout(setImmediate, PATIENCE_MS, overtake);
-      if (index % STEPS_PER_READ !== ROW_STEP) return;
-      const read = reads[current++];
-      read?.resolve(takeTime(read.time, row));
+      const read = index % STEPS_PER_READ === ROW_STEP && reads[current++];
+      if (!read) return;
+      read.isSettled = true;
+      read.resolve(takeTime(read.time, row));
     }
 
     const sentAt = performance.now();
@@ -78,18 +89,19 @@ export function shareRoundTrips(
       await session.run(stepsOf(reads), onResult);
       session.release();
     } catch (error) {
-      if (isRefusal(error)) overtake();
-      const failed = reads.splice(current);
-      if (failed[0]) noteTime(failed[0].time, performance.now() - sentAt);
+      const [failed, ...skipped] = reads.slice(current);
+      current = reads.length;
+      for (const read of skipped) if (!read.isSettled) void travel([read]);
+      if (failed) noteTime(failed.time, performance.now() - sentAt);
       await abandon(session, error);
-      fail(failed, error);
+      if (failed) fail([failed], error);
     } finally {
       clearTimeout(patience);
     }
   }
 
   /** Others may join the trip until it has a connection. */
-  async function travel(reads: Read[]): Promise<void> {
+  async function travel(reads: readonly Read[]): Promise<void> {
     const session = await take().catch((error: unknown) => {
       if (gathering === reads) gathering = undefined;
       fail(reads, error);
@@ -110,7 +122,7 @@ export function shareRoundTrips(
 
   return (opening, statement) =>
     new Promise((resolve, reject) => {
-      const read = { opening, statement, time: timeOf(statement.text), resolve, reject };
+      const read = { opening, statement, time: timeOf(statement.text), isSettled: false, resolve, reject };
       if (read.time.expectedMs < TRIP_MS) join(read);
       else void travel([read]);
     });
