@@ -2,7 +2,7 @@
 const FLAGS = [
   // The young generation would otherwise grow to 192 MB, and the old to four times what is alive.
   '--max-semi-space-size=16',
-  '--heap-growing-percent=50',
+  '--heap-growing-percent=25',
   // A heap that shrinks in each quiet spell makes the next burst pay to grow it again.
   '--min-semi-space-size=16',
   '--no-memory-reducer',
