@@ -1,10 +1,7 @@
 import { chmod, cp, readFile, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
-import { createInstance, type InstanceFolder, startChild } from '@toolgate/testkit';
-
-const ROOT = fileURLToPath(new URL('../../../..', import.meta.url));
+import { CHECKOUT, createInstance, type InstanceFolder, startChild } from '@toolgate/testkit';
 
 /** Makes this Node look like version 20, which has no `execve` either. */
 const AS_NODE_20 = `data:text/javascript,
@@ -35,7 +32,7 @@ async function addInstaller(name: string) {
 }
 
 beforeEach(async () => {
-  const { scripts } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
+  const { scripts } = JSON.parse(await readFile(join(CHECKOUT, 'package.json'), 'utf8'));
   checkout = await createInstance({
     'package.json': { type: 'module', scripts },
     'package-lock.json': {},
@@ -47,7 +44,7 @@ beforeEach(async () => {
     'my instance/toolgate.json': {},
     calls: '',
   });
-  await cp(join(ROOT, 'scripts'), join(checkout.dir, 'scripts'), { recursive: true });
+  await cp(join(CHECKOUT, 'scripts'), join(checkout.dir, 'scripts'), { recursive: true });
   await addInstaller('npm');
 });
 

@@ -30,6 +30,7 @@ function stepsOf(reads: readonly Read[]): Step[] {
   for (const { opening, statement, time } of reads) {
     const [begin, settings] = opening;
     steps.push(
+      // Sends the answer of the read before, which must not wait for this one.
       { text: begin.text, flushes: reads.length > 1 },
       settings,
       { text: time.timedText, values: statement.values },
