@@ -33,13 +33,13 @@ async function unseenTokens(gate: Toolgate, email: string, count: number): Promi
 async function besideSlowQuery(bench: Bench, gate: Toolgate, steady: Case, key: McpCredential): Promise<string> {
   // Both for as long, so that background work is as likely to fall in either.
   const p99 = async () => (await measure(bench, steady, steadily(STEADY_CALLS_PER_SECOND), { seconds: 5 })).p99;
-  const rounds: { alone: number; beside: number }[] = [];
-  while (rounds.length < bench.options.rounds) {
-    const alone = await p99();
-    const [beside] = await Promise.all([p99(), gate.mcp('features', key).call('slow', { seconds: 5 })]);
-    rounds.push({ alone, beside });
+  const p99Beside = async () => (await Promise.all([p99(), gate.mcp('features', key).call('slow', { seconds: 5 })]))[0];
+  const turns = [p99, p99Beside].map((take) => ({ take, p99s: [] as number[] }));
+  // One hiccup of the machine decides a p99, so this takes more rounds than a mean does.
+  for (let round = 0; round < 3 * bench.options.rounds; round++) {
+    for (const { take, p99s } of round % 2 ? turns.toReversed() : turns) p99s.push(await take());
   }
-  const [alone, beside] = [median(rounds.map((round) => round.alone)), median(rounds.map((round) => round.beside))];
+  const [alone = 0, beside = 0] = turns.map(({ p99s }) => median(p99s));
   return table(
     [`At ${STEADY_CALLS_PER_SECOND} calls a second`, 'Alone', 'Beside a five-second query', 'Ratio', 'Limit'],
     [['p99 ms', figure(alone), figure(beside), `${figure(beside / alone)}×`, '2×']],
