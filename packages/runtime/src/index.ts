@@ -1,4 +1,4 @@
-export { announceBatchedCall, watchBatchedCalls } from './batched-calls.ts';
+export * from './announcements.ts';
 export { BadJsonError, parseBoundedJson } from './bounded-json.ts';
 export { outliveForeignCode, runForeignCode } from './foreign-code.ts';
 export { type Listener, type ListenOptions, listen, REUSE_IDLE_MS } from './listener.ts';
@@ -13,5 +13,4 @@ export { deriveSecret, digest, randomSecret, seal, secretsMatch, unseal } from '
 export { handlerOf, type Service } from './service.ts';
 export { type Environment, readSettings } from './settings.ts';
 export { openStateFolder, requireInstance, stateFolderOf } from './state-folder.ts';
-export { announceToolCall, type ToolCall, watchToolCalls } from './tool-calls.ts';
 export { UnavailableError } from './unavailable-error.ts';
