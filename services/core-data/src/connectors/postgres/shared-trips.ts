@@ -102,13 +102,15 @@ export function shareRoundTrips(
   }
 
   /** Others may join the trip until it has a connection. */
-  async function travel(reads: readonly Read[]): Promise<void> {
-    const session = await take().catch((error: unknown) => {
-      if (gathering === reads) gathering = undefined;
-      fail(reads, error);
-    });
-    if (gathering === reads) gathering = undefined;
-    if (session) await run(session, reads);
+  function travel(reads: readonly Read[]): Promise<void> {
+    return take()
+      .finally(() => {
+        if (gathering === reads) gathering = undefined;
+      })
+      .then(
+        (session) => run(session, reads),
+        (error: unknown) => fail(reads, error),
+      );
   }
 
   function join(read: Read): void {
