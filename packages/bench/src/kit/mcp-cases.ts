@@ -23,9 +23,9 @@ export function pick<Item>(items: readonly Item[], sequence: number): Item {
 }
 
 /** The MCP service's own port, since no peer has a balancer before it either, and every process of the product. */
-export function endpointOf(gate: Toolgate, mcpKey: string): Pick<Case, 'url' | 'pids'> {
-  const pids = new Set((['mcp', 'core-data', 'auth'] as const).map((name) => gate.service(name).pid()));
-  return { url: `${gate.service('mcp').url}/api/mcp/${mcpKey}`, pids: [...pids] };
+export function endpointOf(gate: Toolgate, mcpKey: string, replica = 0): Pick<Case, 'url' | 'pids'> {
+  const pids = new Set((['mcp', 'core-data', 'auth'] as const).map((name) => gate.service(name, replica).pid()));
+  return { url: `${gate.service('mcp', replica).url}/api/mcp/${mcpKey}`, pids: [...pids] };
 }
 
 /** Adds one user with the CLI and copies the row, which saves starting the CLI for each. Gives their emails. */

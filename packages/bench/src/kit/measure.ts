@@ -28,16 +28,20 @@ export function steadily(perSecond: number): Pace {
   return { perSecond, maxConnections: 128 };
 }
 
+/** Gives a function that reads the CPU milliseconds used since: by these processes, by Postgres and by Redis. */
+export function startCpuMeters(bench: Bench, serverPids: readonly number[]): () => number[] {
+  const meters = [serverPids, [bench.postgresPid], [bench.redisPid]].map((pids) => ({ pids, before: cpuMs(pids) }));
+  return () => meters.map(({ pids, before }) => cpuMs(pids) - before);
+}
+
 export async function measure(bench: Bench, subject: Case, pace: Pace, extent: Extent): Promise<Figures> {
-  const meters = [subject.pids, [bench.postgresPid], [bench.redisPid]].map((pids) => ({ pids, before: cpuMs(pids) }));
+  const cpuUsed = startCpuMeters(bench, subject.pids);
   const startedAt = performance.now();
   const latencies = await sendLoad(subject, pace, extent).catch((cause: unknown) => {
     throw new Error(`${subject.name} failed`, { cause });
   });
   const seconds = (performance.now() - startedAt) / 1000;
-  const [serverCpu = 0, postgresCpu = 0, redisCpu = 0] = meters.map(
-    ({ pids, before }) => (cpuMs(pids) - before) / latencies.length,
-  );
+  const [serverCpu = 0, postgresCpu = 0, redisCpu = 0] = cpuUsed().map((ms) => ms / latencies.length);
   return {
     serverCpu,
     postgresCpu,
@@ -62,22 +66,33 @@ function medianOf(rounds: Figures[]): Figures {
   };
 }
 
-/** Warms each case up, then gives the medians of rounds in which they take turns, so that drift hits all alike. */
+/** Each subject's outcomes over rounds whose order alternates, so that drift hits all alike. */
+export async function inTurns<Subject, Outcome>(
+  rounds: number,
+  subjects: readonly Subject[],
+  turn: (subject: Subject) => Promise<Outcome>,
+): Promise<{ subject: Subject; outcomes: Outcome[] }[]> {
+  const runs = subjects.map((subject) => ({ subject, outcomes: [] as Outcome[] }));
+  for (let round = 1; round <= rounds; round++) {
+    progress(`Round ${round} of ${rounds}`);
+    for (const { subject, outcomes } of round % 2 ? runs : runs.toReversed()) outcomes.push(await turn(subject));
+  }
+  return runs;
+}
+
+/** Warms each case up, then gives the medians of rounds in which they take turns. */
 export async function compare(
   bench: Bench,
   cases: readonly Case[],
   { pace, seconds = bench.options.seconds }: { pace?: Pace; seconds?: number } = {},
 ): Promise<Results> {
   const { rounds, connections } = bench.options;
-  const runs = cases.filter(({ name }) => bench.wants(name)).map((subject) => ({ subject, figures: [] as Figures[] }));
+  const wanted = cases.filter(({ name }) => bench.wants(name));
   const turn = (subject: Case) => measure(bench, subject, pace ?? { connections }, { seconds });
 
-  for (const { subject } of runs) await turn(subject);
-  for (let round = 1; round <= rounds; round++) {
-    progress(`Round ${round} of ${rounds}`);
-    for (const { subject, figures } of round % 2 ? runs : runs.toReversed()) figures.push(await turn(subject));
-  }
-  return new Map(runs.map(({ subject, figures }) => [subject.name, medianOf(figures)]));
+  for (const subject of wanted) await turn(subject);
+  const runs = await inTurns(rounds, wanted, turn);
+  return new Map(runs.map(({ subject, outcomes }) => [subject.name, medianOf(outcomes)]));
 }
 
 export function resultsTable(results: Results): string {

@@ -5,7 +5,7 @@ import { addOrdersApi, startOrdersApi } from '../features/orders-api.ts';
 import { CROWDED_SQL, SHOP_SQL, shopInstance } from '../features/shop.ts';
 import { type Bench, progress } from '../kit/bench.ts';
 import { addApiKeys, addUsers, endpointOf, signInAll } from '../kit/mcp-cases.ts';
-import { type Case, compare, type Figures, measure, steadily } from '../kit/measure.ts';
+import { type Case, compare, type Figures, inTurns, measure, steadily } from '../kit/measure.ts';
 import { publish } from '../kit/publish.ts';
 import { median } from '../kit/statistics.ts';
 import { figure, table } from '../kit/table.ts';
@@ -34,12 +34,9 @@ async function besideSlowQuery(bench: Bench, gate: Toolgate, steady: Case, key: 
   // Both for as long, so that background work is as likely to fall in either.
   const p99 = async () => (await measure(bench, steady, steadily(STEADY_CALLS_PER_SECOND), { seconds: 5 })).p99;
   const p99Beside = async () => (await Promise.all([p99(), gate.mcp('features', key).call('slow', { seconds: 5 })]))[0];
-  const turns = [p99, p99Beside].map((take) => ({ take, p99s: [] as number[] }));
   // One hiccup of the machine decides a p99, so this takes more rounds than a mean does.
-  for (let round = 0; round < 3 * bench.options.rounds; round++) {
-    for (const { take, p99s } of round % 2 ? turns.toReversed() : turns) p99s.push(await take());
-  }
-  const [alone = 0, beside = 0] = turns.map(({ p99s }) => median(p99s));
+  const runs = await inTurns(3 * bench.options.rounds, [p99, p99Beside], (take) => take());
+  const [alone = 0, beside = 0] = runs.map(({ outcomes }) => median(outcomes));
   return table(
     [`At ${STEADY_CALLS_PER_SECOND} calls a second`, 'Alone', 'Beside a five-second query', 'Ratio', 'Limit'],
     [['p99 ms', figure(alone), figure(beside), `${figure(beside / alone)}×`, '2×']],

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CURRENT_REVISION, type Toolgate } from '@toolgate/testkit';
 import { type Bench, progress } from '../kit/bench.ts';
 import { sendLoad } from '../kit/load.ts';
-import { type Case, compare } from '../kit/measure.ts';
+import { endpointOf } from '../kit/mcp-cases.ts';
+import { type Case, compare, startCpuMeters } from '../kit/measure.ts';
 import { publish } from '../kit/publish.ts';
 import { figure, table } from '../kit/table.ts';
-import { cpuMs } from '../kit/usage.ts';
 import { callOrders, ORDERS_SQL, ordersTools } from '../peers/orders.ts';
 import { ORDERS_MCP, startOrdersToolgate } from '../peers/start-toolgate.ts';
 
@@ -15,18 +15,17 @@ const WARM_UP_CALLS_EACH = 15_000;
 const IDLE_SECONDS = 10;
 
 function endpointsOf(gate: Toolgate, count: number): Pick<Case, 'url' | 'otherUrls' | 'pids'> {
-  const replicas = Array.from({ length: count }, (_, index) => index);
-  const [url = '', ...otherUrls] = replicas.map((index) => `${gate.service('mcp', index).url}/api/mcp/${ORDERS_MCP}`);
-  const services = ['mcp', 'core-data', 'auth'] as const;
-  return { url, otherUrls, pids: replicas.flatMap((index) => services.map((name) => gate.service(name, index).pid())) };
+  const endpoints = Array.from({ length: count }, (_, replica) => endpointOf(gate, ORDERS_MCP, replica));
+  const [url = '', ...otherUrls] = endpoints.map((endpoint) => endpoint.url);
+  return { url, otherUrls, pids: endpoints.flatMap(({ pids }) => pids) };
 }
 
 /** The CPU milliseconds a second of the servers, of Postgres and of Redis, while no request comes. */
 async function idleCpu(bench: Bench, pids: readonly number[]): Promise<number[]> {
-  const meters = [pids, [bench.postgresPid], [bench.redisPid]].map((pids) => ({ pids, before: cpuMs(pids) }));
+  const cpuUsed = startCpuMeters(bench, pids);
   const seconds = IDLE_SECONDS * bench.options.seconds;
   await sleep(seconds * 1000);
-  return meters.map(({ pids, before }) => (cpuMs(pids) - before) / seconds);
+  return cpuUsed().map((ms) => ms / seconds);
 }
 
 /** One cluster at a time, so that the stores' CPU is that cluster's alone. */
