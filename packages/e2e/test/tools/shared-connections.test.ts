@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from '@jest/globals';
 import { createDatabase, eventually, startToolgate } from '@toolgate/testkit';
+import { advisoryLocksIn } from './advisory-locks.ts';
 import { atLevel, automation, BASE, clientsOf, connector, keysOf, query, screen, server, sql, tools } from './files.ts';
 
 const PEOPLE = ['ada', 'bob', 'eve'];
@@ -64,21 +65,13 @@ test("no caller's identity or answer reaches another, among reads, writes and fa
 });
 
 test('calls are answered while an earlier one waits in Postgres', async () => {
-  const locks = (granted) =>
-    team.query(`select pid from pg_locks join pg_database on oid = database
-    where datname = current_database() and locktype = 'advisory' and granted = ${granted}`);
-  const holding = team.query('select pg_advisory_xact_lock(1), pg_sleep(60)').catch(() => {});
-  const [holder] = await eventually(async () => {
-    const held = await locks(true);
-    expect(held).toHaveLength(1);
-    return held;
-  });
+  const { backendsAt, hold } = advisoryLocksIn(team);
+  const free = await hold(1);
   const slow = clients[0].call('waits');
-  await eventually(async () => expect(await locks(false)).toHaveLength(1));
+  await eventually(async () => expect(await backendsAt(1, false)).toHaveLength(1));
 
   const fast = await Promise.all(clients.map((client, n) => client.call('who', { n })));
   expect(fast.map(({ data }) => data[0].n)).toEqual([0, 1, 2]);
-  expect(await locks(false)).toHaveLength(1);
-  await team.query('select pg_cancel_backend($1)', [holder.pid]);
-  await Promise.all([slow, holding]);
+  expect(await backendsAt(1, false)).toHaveLength(1);
+  await Promise.all([slow, free()]);
 });

@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from '@jest/globals';
 import { createDatabase, eventually, startToolgate } from '@toolgate/testkit';
+import { advisoryLocksIn } from './advisory-locks.ts';
 import { atLevel, BASE, clientsOf, connector, errorOf, keysOf, query, screen, server, tools } from './files.ts';
 
 const PEOPLE = ['ada@example.com', 'bob@example.com', 'eve@example.com'];
@@ -37,19 +38,7 @@ afterAll(() => gate.stop().then(() => team.drop()));
 const clients = await clientsOf(gate, ...PEOPLE);
 const [ada] = clients;
 
-const backendsAt = (lock, granted) =>
-  team.query(
-    `select pid from pg_locks join pg_database on oid = database
-    where datname = current_database() and locktype = 'advisory' and objid = $1 and granted = $2`,
-    [lock, granted],
-  );
-
-/** Takes a lock, and gives the function that frees it. */
-async function hold(lock) {
-  const holding = team.query(`select pg_advisory_xact_lock(${lock}), pg_sleep(60)`).catch(() => {});
-  const { pid } = await eventually(async () => (await backendsAt(lock, true))[0] ?? Promise.reject(new Error('Free')));
-  return () => team.query('select pg_cancel_backend($1)', [pid]).then(() => holding);
-}
+const { backendsAt, hold } = advisoryLocksIn(team);
 
 /** Shows the statements to be quick, and then starts the calls in order while every connection is taken. */
 async function together(calls) {
